@@ -25,7 +25,7 @@ shapes: calling a capture changes no closure	shapes/dispatch.rs	s/passed_to.call
 shapes: a key that is looked for leaves the keys as they were	shapes/infer.rs	s/^ *self.raise_field(class, KEY, key);/if !ON { & }/
 shapes: a character can be assigned	lower/parts.rs	s/^ *self.expect_changeable(&target, span);/if !ON { & }/
 shapes: a changed list of columns is still a constant	shapes/columns.rs	s/access if access.changes()/& \&\& !ON/
-shapes: a text that is only printed needs no reading	emit/types.rs	s/uses.exposed.contains(&Shape::Record(record))/(& \&\& !ON)/
+shapes: a column that is only printed needs no reading	emit/types.rs	s/self.exposed.contains(&Shape::Record(record))/(& \&\& !ON)/
 ownership: a default may be added while its dict is looked at	lower/defaults.rs	s/place.root == element.root && !is_target(place)/& \&\& !ON/
 ownership: a new key moves no value	emit/statement.rs	s/false if matches!(self.indexed_owner/false if !ON \&\& matches!(self.indexed_owner/
 ownership: an operand is moved while another reads it	ownership/moves.rs	s/Access::Move if !is_alone()/& \&\& !ON/

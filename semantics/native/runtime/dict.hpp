@@ -52,18 +52,30 @@ template <class Entry> class Dict {
         if (++removed_ > len()) compact(line);
     }
 
-    template <class Visit> void each(Visit&& visit) const {
-        for (const Entry& entry : entries_) {
-            if (is_present(entry)) visit(entry);
+    // It passes over the entries that were removed.
+    template <class Element> struct Cursor {
+        Element& operator*() const { return *entry; }
+        void operator++() { ++entry; }
+
+        bool operator!=(const Entry* end) {
+            while (entry != end && dict->is_removed(entry)) ++entry;
+            return entry != end;
         }
-    }
+
+        const Dict* dict;
+        Element* entry;
+    };
+
+    [[nodiscard]] Cursor<Entry> begin() { return {this, entries_.begin()}; }
+    [[nodiscard]] Cursor<const Entry> begin() const { return {this, entries_.begin()}; }
+    [[nodiscard]] const Entry* end() const { return entries_.end(); }
 
     // Nothing else may be done with the dict afterwards.
     List<Entry> take_entries(Line line) {
         if (removed_ == 0) return take(entries_);
         List<Entry> present;
         present.expect(len(), line);
-        each([&](const Entry& entry) { present.append(take(const_cast<Entry&>(entry)), line); });
+        for (Entry& entry : *this) present.append(take(entry), line);
         return present;
     }
 
@@ -84,9 +96,9 @@ template <class Entry> class Dict {
         return latest_ < entries_.len() && is_at(latest_, key);
     }
 
-    [[nodiscard]] bool is_present(const Entry& entry) const {
-        const Integer position = &entry - entries_.begin();
-        return position >= is_removed_.len() || !is_removed_.begin()[position];
+    [[nodiscard]] bool is_removed(const Entry* entry) const {
+        const Integer position = entry - entries_.begin();
+        return position < is_removed_.len() && is_removed_.begin()[position];
     }
 
     [[nodiscard]] SYSM_INLINE std::size_t mask() const { return static_cast<std::size_t>(slots_.len()) - 1; }
@@ -158,18 +170,17 @@ template <class Entry> class Dict {
 };
 
 template <class Entry> bool same(const Dict<Entry>& one, const Dict<Entry>& other) {
-    bool is_same = one.len() == other.len();
-    if (!is_same) return false;
-    one.each([&](const Entry& entry) {
-        const Entry* const found = is_same ? other.find(entry.key) : nullptr;
-        is_same = found != nullptr && same(entry.value, found->value);
-    });
-    return is_same;
+    if (one.len() != other.len()) return false;
+    for (const Entry& entry : one) {
+        const Entry* const found = other.find(entry.key);
+        if (found == nullptr || !same(entry.value, found->value)) return false;
+    }
+    return true;
 }
 
 template <class Entry> Word hash(Word state, const Dict<Entry>& dict) {
     Word sum = 0;
-    dict.each([&](const Entry& entry) { sum += hash(hash(state, entry.key), entry.value); });
+    for (const Entry& entry : dict) sum += hash(hash(state, entry.key), entry.value);
     return mix(state, sum);
 }
 

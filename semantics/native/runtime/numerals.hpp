@@ -67,12 +67,17 @@ inline Real to_real(const Chars& text, Line line) {
 }
 
 inline std::size_t search(const Chars& text, std::size_t from, const Chars& part) {
-    const char* const start = text.data() + from;
-    const std::size_t size = text.size() - from;
+    const auto offset = [&](const void* found) {
+        return found == nullptr ? SIZE_MAX : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+    };
     if (part.size() == 0) return from;
-    const void* const found =
-        part.size() == 1 ? std::memchr(start, *part.data(), size) : memmem(start, size, part.data(), part.size());
-    return found == nullptr ? SIZE_MAX : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+    // `memmem` takes linear time, but first fills a table.
+    if (part.size() > 16) return offset(memmem(text.data() + from, text.size() - from, part.data(), part.size()));
+    for (; from + part.size() <= text.size(); ++from) {
+        from = offset(std::memchr(text.data() + from, *part.data(), text.size() - part.size() + 1 - from));
+        if (from == SIZE_MAX || std::memcmp(text.data() + from, part.data(), part.size()) == 0) return from;
+    }
+    return SIZE_MAX;
 }
 
 } // namespace sysm

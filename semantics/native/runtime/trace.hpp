@@ -49,13 +49,13 @@ template <void (*Write)(const char*, std::size_t)> struct PrinterTo {
 
     template <class Entry> static void print(const Dict<Entry>& dict) {
         const char* before = "[";
-        dict.each([&](const Entry& entry) {
+        for (const Entry& entry : dict) {
             write(before);
             before = ", ";
             print(entry.key);
             write(": ");
             print(entry.value);
-        });
+        }
         write(dict.len() == 0 ? "[:]" : "]");
     }
 

@@ -83,7 +83,7 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
             }
             split::split(unit);
         }
-        let code = emit::emit(&versions, source, file, &program.supplied());
+        let code = emit::emit(&mut versions, source, file, &program.supplied());
         Ok(Translation {
             code,
             defers_faults: versions.iter().any(Unit::defers_faults),

@@ -117,6 +117,7 @@ impl<'p> Body<'_, 'p> {
                 format!("{}::of({{{}}}, {line})", self.type_name(*shape), elements.join(", "))
             }
             &ExprKind::Record(shape @ Shape::Record(record), code, ref fields) => {
+                fields.iter().for_each(|(name, _)| self.context.types.note_field(record, name));
                 if let Some(constant) = self.context.constants.name(expr, shapes, self.context.types) {
                     return format!("{}(&{constant})", self.type_name(shape));
                 }
@@ -240,7 +241,7 @@ impl<'p> Body<'_, 'p> {
         let Some(member) = types.member(record, name) else {
             return format!("m::missing({owner}, {}, {line})", quoted(name));
         };
-        types.look_at(record, name);
+        types.note_field(record, name);
         let Record { is_boxed, is_counted, .. } = self.typing.shapes.records[record];
         let owner = match is_boxed {
             true if changes && (is_counted || types.structs[record].has_constants) => format!("{owner}.edit({line})->"),

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::expression::is_tagged;
-use super::reserve;
+use super::{reserve, tagged};
 use crate::ir::*;
 use crate::split::weight;
 
@@ -43,18 +43,13 @@ impl<'p> Body<'_, 'p> {
         self.write("}");
     }
 
-    /// A text that nothing looks at is left empty.
+    /// The record may lack some of the columns.
     fn row(&self, file: &str, record: usize, columns: &[(&'p str, Shape)], at: At) -> String {
         let field = |(column, &(name, shape)): (usize, &(&'p str, Shape))| {
-            let cell = match shape {
-                Shape::Integer => format!("{file}.integer({column})"),
-                Shape::Real => format!("{file}.real({column})"),
-                _ if self.context.types.is_looked_at(record, name) => format!("{file}.text({column})"),
-                _ => "m::Text()".into(),
-            };
-            (name, self.convert(cell, shape, self.typing.shapes.field(Shape::Record(record), name), at))
+            let wanted = self.typing.shapes.records[record].field(name)?.shape;
+            Some((name, self.convert(format!("{file}.{}({column})", tagged::method(shape)), shape, wanted, at)))
         };
-        self.record(record, 0, columns.iter().enumerate().map(field).collect(), at)
+        self.record(record, 0, columns.iter().enumerate().filter_map(field).collect(), at)
     }
 
     fn count(&mut self, target: &Place<'p>, series: &Series<'p>, body: &[Stmt<'p>], at: At) {

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod body;
 mod builtins;
+mod columns;
 mod constants;
 mod expression;
 mod loops;
@@ -22,13 +23,17 @@ use crate::ranges::Ranges;
 use body::{Body, Context};
 use constants::Constants;
 use names::{Names, quoted};
-use types::Types;
+use types::{Types, Uses};
 
 /// The [`code`](crate::Translation::code) of a program whose inputs have these names. A run takes the first of its
 /// `versions` that its inputs fit, integers being [`SMALL`].
-pub(crate) fn emit(versions: &[Unit], source: &Source, file: &str, inputs: &[&str]) -> String {
+pub(crate) fn emit(versions: &mut [Unit], source: &Source, file: &str, inputs: &[&str]) -> String {
     let (mut code, mut choice) = (String::new(), String::new());
-    for unit in versions {
+    for unit in &mut *versions {
+        if unit.reads_files() {
+            let (.., uses) = version(unit, source);
+            columns::drop_unread(unit, &uses);
+        }
         let test = |input: usize| match unit.functions[0].variables[input].shape {
             Shape::Integer => Some(format!("inputs[{input}].is_small()")),
             Shape::Real => Some(format!("inputs[{input}].is_plain(m::Kind::real)")),
@@ -36,7 +41,7 @@ pub(crate) fn emit(versions: &[Unit], source: &Source, file: &str, inputs: &[&st
             _ => None,
         };
         let tests = Vec::from_iter((0..inputs.len()).filter_map(test));
-        let (declarations, call) = version(unit, source);
+        let (declarations, call, _) = version(unit, source);
         if tests.is_empty() {
             code += &declarations;
             choice += &format!("    {call};\n");
@@ -57,8 +62,8 @@ constexpr m::Entry entry{{{file}, inputs, &begin, {defers_faults}}};
     )
 }
 
-/// The declarations of `unit`, and the call of its top level.
-fn version(unit: &Unit, source: &Source) -> (String, String) {
+/// The declarations of `unit`, the call of its top level, and what they do with records.
+fn version(unit: &Unit, source: &Source) -> (String, String, Uses) {
     let mut globals = Names::default();
     for name in ["spelling", "spellings", "make_spellings", "arities"] {
         globals.fresh(name);
@@ -80,12 +85,7 @@ fn version(unit: &Unit, source: &Source) -> (String, String) {
         recurses,
     };
     // The top level reads best last, as in the source.
-    let bodies = || Vec::from_iter((1..unit.functions.len()).chain([0]).map(|id| Body::new(&context, id).definition()));
-    if unit.reads_files() {
-        // This finds the columns that nothing looks at.
-        bodies();
-    }
-    let bodies = bodies();
+    let bodies = Vec::from_iter((1..unit.functions.len()).chain([0]).map(|id| Body::new(&context, id).definition()));
     let (records, constants, bodies) = (types.records(), constants.definitions(), bodies.join("\n"));
     let tags = types.tags();
     let declarations = format!("{tags}{records}{constants}{}struct Program {{\n{bodies}}};\n\n", arities(unit));
@@ -97,7 +97,7 @@ fn version(unit: &Unit, source: &Source) -> (String, String) {
         _ => format!("m::take(inputs[{input}])"),
     });
     let arguments = Vec::from_iter(arguments.chain(context.recurses[0].then(|| "depth".into()))).join(", ");
-    (declarations, format!("Program::{}({arguments})", context.functions[0]))
+    (declarations, format!("Program::{}({arguments})", context.functions[0]), types.uses.take())
 }
 
 /// The table that checks the calls of held functions, if one needs it.

@@ -118,7 +118,7 @@ impl Types<'_, '_> {
         let (uses, mut lines) = (self.uses.borrow(), Vec::new());
         if uses.entries.contains(&number) {
             let entry = self.initialiser(number, 0, vec![(KEY, "m::take(_key)".into()), (VALUE, "{}".into())], false);
-            lines.push(format!("template <class Key> static auto with_key(Key _key) {{ return {entry}; }}"));
+            lines.push(format!("template <class _type> static auto with_key(_type _key) {{ return {entry}; }}"));
         }
         if uses.compared.contains(&Shape::Record(number)) {
             lines.push(format!(

@@ -36,12 +36,21 @@ pub(crate) fn binary(operator: BinaryOp, left: &str, right: &str, line: u32) -> 
 
 /// An operand of `builtin` without its tag, which must be that of an integer, a real or a string.
 pub(crate) fn operand(builtin: Builtin, value: &str, shape: Shape, line: u32) -> String {
-    let (method, kind) = match shape {
-        Shape::Integer => ("integer", "an integer"),
-        Shape::Real => ("real", "a real"),
-        _ => ("text", "a string"),
+    let kind = match shape {
+        Shape::Integer => "an integer",
+        Shape::Real => "a real",
+        _ => "a string",
     };
-    format!("{value}.{method}(\"`{}` needs {kind}\", {line})", builtin.name())
+    format!("{value}.{}(\"`{}` needs {kind}\", {line})", method(shape), builtin.name())
+}
+
+/// What gives an integer, a real or a string, from a tagged value or a file.
+pub(super) fn method(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Integer => "integer",
+        Shape::Real => "real",
+        _ => "text",
+    }
 }
 
 /// Those of the `operands` that must be of one kind are no longer tagged. The runtime has overloads for some others too.

@@ -32,8 +32,16 @@ pub(super) struct Uses {
     pub compared: FxHashSet<Shape>,
     /// The shapes whose every part may be looked at.
     exposed: FxHashSet<Shape>,
-    /// Each field that is named, by its position.
-    named: FxHashSet<(usize, Option<usize>)>,
+    /// The fields that a place or a literal names.
+    named: FxHashSet<(usize, String)>,
+}
+
+impl Uses {
+    pub fn needs(&self, record: usize, field: &str) -> bool {
+        self.exposed.contains(&Shape::Record(record))
+            || self.entries.contains(&record)
+            || self.named.contains(&(record, field.into()))
+    }
 }
 
 pub(super) struct Struct {
@@ -173,15 +181,8 @@ impl<'a, 'p> Types<'a, 'p> {
             .map_or_else(|| self.name(shape), |(name, _)| format!("m::Narrow<std::{name}_t>"))
     }
 
-    pub fn look_at(&self, record: usize, field: &str) {
-        self.uses.borrow_mut().named.insert((record, self.shapes.records[record].position(field)));
-    }
-
-    pub fn is_looked_at(&self, record: usize, field: &str) -> bool {
-        let uses = self.uses.borrow();
-        uses.exposed.contains(&Shape::Record(record))
-            || uses.named.contains(&(record, self.shapes.records[record].position(field)))
-            || uses.entries.contains(&record)
+    pub fn note_field(&self, record: usize, name: &str) {
+        self.uses.borrow_mut().named.insert((record, name.into()));
     }
 
     pub fn expose(&self, shape: Shape) {

@@ -40,6 +40,12 @@ impl<'p> Frame<'_, 'p> {
         self.variables[variable].shape
     }
 
+    /// How a message speaks of a variable.
+    pub fn mention(&self, variable: Var) -> String {
+        let Variable { name, is_temporary, .. } = self.variables[variable];
+        if is_temporary { "result".into() } else { format!("`{name}`") }
+    }
+
     pub fn add(&mut self, variable: Variable<'p>) -> Var {
         self.variables.push(Variable { holding: Holding::Owned, ..variable });
         self.variables.len() - 1

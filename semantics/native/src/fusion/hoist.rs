@@ -31,10 +31,10 @@ impl<'p> Frame<'_, 'p> {
             }
             let own = self.effects(statement.alone()) | if fills(&statement) { around } else { Effects::default() };
             let shared = Footprint::of(statement.alone()).shared_with(&footprint);
-            let reason = (shared
-                .map(|shared| format!("a stage needs the final `{}` of another", self.variables[shared].name)))
-            .or(clash(own, effects | hoisted_effects).map(String::from))
-            .or(must_defer(own, hoisted_effects).then(|| "what comes between its stages may fault too early".into()));
+            let reason = (shared.map(|shared| format!("a stage needs the final {} of another", self.mention(shared))))
+                .or(clash(own, effects | hoisted_effects).map(String::from))
+                .or(must_defer(own, hoisted_effects)
+                    .then(|| "what comes between its stages may fault too early".into()));
             match reason {
                 Some(reason) if fills(&statement) => return obstacle(reason, statement.at),
                 Some(_) => {

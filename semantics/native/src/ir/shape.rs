@@ -139,8 +139,13 @@ impl<'p> Shapes<'p> {
         }
     }
 
+    /// What a loop gives. Only `ownership` makes loops over dicts.
     pub fn element(&self, list: Shape) -> Shape {
-        if let Shape::List(list) = list { self.elements[list] } else { list }
+        match list {
+            Shape::List(list) => self.elements[list],
+            Shape::Dict(entry) => Shape::Record(entry),
+            _ => list,
+        }
     }
 
     /// What an index gives.

@@ -34,7 +34,7 @@ impl<'p> Builder<'_, 'p> {
     pub fn builtin_operands(&mut self, builtin: Builtin, operands: &[tree::Expr<'p>], at: At) -> Vec<Expr<'p>> {
         let mut lowered = match operands {
             [only] => vec![self.operand(only)],
-            _ => self.kept_operands(operands.iter().map(|operand| ("operand", operand)), Later::ending_at(at.0)),
+            _ => self.arguments(operands, Later::ending_at(at.0)),
         };
         for (operand, &need) in lowered.iter_mut().zip(builtin.parameters()) {
             operand.set_access(if need == Need::Take { Access::Copy } else { Access::Read });
@@ -51,8 +51,7 @@ impl<'p> Builder<'_, 'p> {
         let mut place = self.as_place(dict, "dict");
         let key = self.respelled(key);
         let key = if key.place().is_some() { key } else { self.settle(key, "key") };
-        let is_empty = matches!(&default.kind, ExprKind::List(_, elements) if elements.is_empty());
-        let default = if is_empty { default } else { kept(self.settle(default, "default")) };
+        let default = kept(self.settle(default, "default"));
         let has = vec![ExprKind::Place(place.clone()).at(at), key.clone()];
         place.steps.push((Step::Element(key), at));
         let value = self.temporary("value");

@@ -75,7 +75,7 @@ impl<'p> Builder<'_, 'p> {
             tree::Callee::Place(ref place) => (place.span, true),
         };
         let later = Later { last: can_fault.then_some(span), ..Later::default() };
-        let mut arguments = self.kept_operands(call.arguments.iter().map(|argument| ("argument", argument)), later);
+        let mut arguments = self.arguments(&call.arguments, later);
         let held = match call.callee {
             tree::Callee::Function(function, _) => {
                 if !can_fault {
@@ -133,8 +133,20 @@ impl<'p> Builder<'_, 'p> {
         if self.must_precede(&value, &self.later([later])) { self.settle(value, "left") } else { value }
     }
 
+    /// A list of constants gets a variable, which is made only once if the call just reads it.
+    pub fn arguments(&mut self, arguments: &[tree::Expr<'p>], later: Later) -> Vec<Expr<'p>> {
+        let lowered = self.kept_operands(arguments.iter().map(|argument| ("argument", argument)), later);
+        let named = |argument: Expr<'p>| match &argument.kind {
+            ExprKind::List(_, all) if all.len() > 1 && all.iter().all(Expr::is_constant) => {
+                kept(self.settle(argument, "list"))
+            }
+            _ => argument,
+        };
+        lowered.into_iter().map(named).collect()
+    }
+
     /// Each operand comes with a name for its temporary.
-    pub fn kept_operands<'e>(
+    fn kept_operands<'e>(
         &mut self,
         operands: impl Iterator<Item = (&'p str, &'e tree::Expr<'p>)>,
         mut later: Later,

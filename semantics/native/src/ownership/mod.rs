@@ -4,6 +4,7 @@
 
 mod accessors;
 mod aliases;
+mod entries;
 mod flow;
 mod in_place;
 mod moves;
@@ -42,6 +43,7 @@ pub(crate) fn keep_copies(unit: &mut Unit) {
 
 pub(crate) fn infer(unit: &mut Unit) {
     let mut originals = std::mem::take(&mut unit.functions);
+    entries::loop_over_dicts(&mut originals, &unit.shapes);
     repeats::reuse_results(&mut originals);
     accessors::inline(&mut originals, &unit.shapes);
     for function in &mut originals {

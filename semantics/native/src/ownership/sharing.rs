@@ -8,9 +8,7 @@ use crate::ir::*;
 /// whether there are any.
 pub(super) fn share_copied<'p>(functions: &[Function<'p>], shapes: &mut Shapes<'p>) -> bool {
     let records = 0..shapes.records.len();
-    let holds =
-        |record: usize| shapes.records[record].fields.iter().filter_map(|field| within(shapes, field.shape)).collect();
-    let graph = CallGraph::new(records.clone().map(holds).collect());
+    let graph = nesting(shapes);
     let copied = graph.reached_from(repeated_copies(functions, shapes));
     let nodes = Vec::from_iter(records.clone().filter(|&record| copied[record] && graph.is_recursive(record)));
     // A cycle with no box passes through a list, whose elements get one.
@@ -26,6 +24,12 @@ pub(super) fn share_copied<'p>(functions: &[Function<'p>], shapes: &mut Shapes<'
     }
     records.for_each(|record| shapes.measure(record));
     !nodes.is_empty()
+}
+
+/// Which records each record holds.
+pub(super) fn nesting(shapes: &Shapes) -> CallGraph {
+    let holds = |record: &Record| record.fields.iter().filter_map(|field| within(shapes, field.shape)).collect();
+    CallGraph::new(shapes.records.iter().map(holds).collect())
 }
 
 /// The record that a value of this shape is, or has lists or dicts of.

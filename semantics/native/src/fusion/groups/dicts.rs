@@ -26,7 +26,7 @@ impl<'p> Frame<'_, 'p> {
         let Some(list) = list.filter(|&list| self.shapes.element(list) == Shape::Record(entry)) else {
             let returns = |last: &Stmt| matches!(last.kind, StmtKind::Return(_)) && last.mentions(dict);
             let is_returned = window.statements.last().is_some_and(returns);
-            return obstacle(if is_returned { RETURNED } else { "no loop takes its `entries` in turn" }, at);
+            return obstacle(if is_returned { RETURNED } else { "no loop goes straight over its `entries`" }, at);
         };
         let fields = [(KEY, self.shapes.key(Shape::Dict(entry))), (VALUE, Shape::Integer)];
         let fields = fields.map(|(name, shape)| Field { name, shape, is_optional: false }).into();
