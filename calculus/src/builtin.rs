@@ -74,6 +74,11 @@ impl Builtin {
         Builtin::ALL.iter().copied().find(|builtin| builtin.name() == name)
     }
 
+    /// Such a call can be noticed, since a pipe can be read only once.
+    pub fn reads_file(self) -> bool {
+        matches!(self, Builtin::ReadLines | Builtin::ReadTable)
+    }
+
     /// Whether it is an error to use its name other than in a call. Any other's is then a variable, like every name.
     pub fn owns_its_name(self) -> bool {
         use Builtin::*;

@@ -14,9 +14,9 @@ pub struct Resolved<'p> {
 }
 
 impl Resolved<'_> {
-    pub fn calls(&self, builtin: Builtin) -> bool {
+    pub fn calls(&self, is_wanted: fn(Builtin) -> bool) -> bool {
         let mut found = false;
-        let mut look = |expr: &Expr| found |= matches!(expr.kind, ExprKind::Builtin(_, called) if called == builtin);
+        let mut look = |expr: &Expr| found |= matches!(expr.kind, ExprKind::Builtin(_, called) if is_wanted(called));
         self.routines.iter().for_each(|routine| routine.walk(&mut |statement| statement.walk_expressions(&mut look)));
         found
     }

@@ -186,8 +186,22 @@ impl<'p> Scan<'p> {
     }
 
     fn own_places(&mut self, statement: &Stmt<'p>, state: State) -> Option<State> {
+        let StmtKind::Call(Some(target), _, arguments) = &statement.kind else {
+            return self.at_once(state, |visit| statement.places(&mut |place| visit(place)));
+        };
+        // A call's target is found only afterwards.
+        let called =
+            self.at_once(state, |visit| arguments.iter().for_each(|it| it.places(&mut |place| visit(place))))?;
+        self.at_once(called, |visit| {
+            target.operands(&mut |index| index.places(&mut |place| visit(place)));
+            visit(target);
+        })
+    }
+
+    /// The state after `places`, which are used in any order.
+    fn at_once(&mut self, state: State, places: impl FnOnce(&mut dyn FnMut(&Place<'p>))) -> Option<State> {
         let mut after = Some(state);
-        statement.places(&mut |place| {
+        places(&mut |place| {
             let changes = place.access.changes();
             let (is_stale, effect) = if place.root == self.variable {
                 self.unseen -= 1;

@@ -59,7 +59,7 @@ impl Translation {
 pub fn translate(program: &Program, file: &str, options: Options) -> Result<Translation, Vec<Diagnostic>> {
     stacker::grow(STACK, || {
         let resolved = program.resolve()?;
-        let reads_files = resolved.calls(Builtin::ReadLines) || resolved.calls(Builtin::ReadTable);
+        let reads_files = resolved.calls(Builtin::reads_file);
         if holes::are_possible(program) {
             let code = holes::translate(program, file, options.canonical)?;
             return Ok(Translation {

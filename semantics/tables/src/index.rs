@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
+use crate::cells::content;
 use crate::encoding::first_bad_byte;
 use crate::source::{Block, LONGEST_ROW};
 
@@ -68,15 +69,19 @@ impl Index {
     pub fn rows<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = Range<usize>> + 'a {
         let mut next = 0;
         let (starts, padded, separator) = (self.starts(), &block.padded[..], self.separator);
-        let is_filler = move |&byte: &u8| matches!(byte, b' ' | b'\t') || byte == separator;
         self.row_ends[..self.row_count].iter().filter_map(move |&end| {
-            let first = padded[starts[next] as usize];
-            if first > b' ' && first != separator {
+            let first = starts[next] as usize + usize::from(padded[starts[next] as usize] == b'"');
+            if padded[first] > b'"' && padded[first] != separator {
                 return Some(std::mem::replace(&mut next, end as usize)..next);
             }
             let cells = self.skip_line_feed(block, next).min(end as usize - 1)..end as usize;
             next = cells.end;
-            (!block.padded[self.span(cells.clone())].iter().all(is_filler)).then_some(cells)
+            // A lone `""` is how an empty text is told from an empty line.
+            let is_empty = |cell| match self.span(cell..cell + 1) {
+                span if cells.len() == 1 => padded[span].iter().all(|byte| b" \t".contains(byte)),
+                span => content(padded, span).is_empty(),
+            };
+            (!cells.clone().all(is_empty)).then_some(cells)
         })
     }
 

@@ -17,16 +17,25 @@ pub(crate) struct Layout {
     pub has_header: bool,
     /// How many cells every row has.
     pub width: usize,
+    /// How many of the last headings are empty. So must those cells be, or a stray separator would go unseen.
+    pub unheaded: usize,
     /// Each with its position in a row.
     pub columns: Vec<(usize, Column)>,
 }
 
 impl Layout {
-    /// `cells` is a row of another width.
+    #[inline(always)]
+    pub fn fits(&self, block: &Block, index: &Index, cells: &Range<usize>) -> bool {
+        let is_empty = |cell| content(&block.padded, index.span(cell..cell + 1)).is_empty();
+        cells.len() == self.width && (cells.end - self.unheaded..cells.end).all(is_empty)
+    }
+
+    /// `cells` is a row that doesn't fit.
     pub fn blame_width(&self, block: &Block, index: &Index, cells: Range<usize>) -> Fault {
-        let (span, position) = (index.span(cells.clone()), cells.len().min(self.width));
+        let (span, position) = (index.span(cells.clone()), cells.len().min(self.width - self.unheaded));
         let model = if self.has_header { "the header" } else { "the first row" };
-        let counts = format!("the row has {}, but {model} has {}", count_cells(cells.len()), self.width);
+        let width = if cells.len() == self.width { self.width - self.unheaded } else { self.width };
+        let counts = format!("the row has {}, but {model} has {width}", count_cells(cells.len()));
         let cause = if let Some(other) = self.other_separator(&block.padded[span.clone()]).filter(|_| cells.len() == 1)
         {
             format!("{counts}; it seems to be separated by {}", excerpt([other]))

@@ -17,7 +17,8 @@ const LONGEST_TITLE: usize = 20;
 /// Leaves `source` at the first row of data, and adds the lines before that to `lines`.
 pub(crate) fn open(source: &mut Source, options: &Options, lines: &mut u64) -> Result<Layout, Fault> {
     let (mut block, mut index) = (Block::default(), Index::default());
-    let unknown = Layout { separator: options.separator, has_header: options.has_header, width: 0, columns: vec![] };
+    let unknown =
+        Layout { separator: options.separator, has_header: options.has_header, width: 0, unheaded: 0, columns: vec![] };
     while source.fill(&mut block, true)? {
         index.build(&block, options.separator);
         let Some(row) = index.rows(&block).next() else {
@@ -60,6 +61,8 @@ impl Start<'_> {
         if self.options.has_header {
             let positions = find_columns(self.options, self.cells(self.row.clone()));
             let positions = positions.map_err(|mismatch| self.blame_header(&layout, text, mismatch))?;
+            layout.unheaded =
+                Vec::from_iter(self.cells(self.row.clone())).iter().rev().take_while(|it| it.is_empty()).count();
             layout.columns = positions.into_iter().zip(self.options.named().cloned()).collect();
             return Ok(layout);
         }
@@ -100,7 +103,7 @@ impl Start<'_> {
         let mut index = Index::default();
         index.build(self.block, separator);
         let width = index.rows(self.block).next().map_or(0, |row| row.len());
-        let other = Layout { separator, width, has_header: false, columns: layout.columns.clone() };
+        let other = Layout { separator, width, unheaded: 0, has_header: false, columns: layout.columns.clone() };
         width >= self.options.columns.len().max(2)
             && Parser::default().read_numbers(&other, self.block, &mut Vec::new()).is_ok()
     }

@@ -43,7 +43,7 @@ impl Parser {
         self.index.build(block, layout.separator);
         self.firsts.clear();
         let misfit = self.index.rows(block).find(|row| {
-            let fits = row.len() == layout.width;
+            let fits = layout.fits(block, &self.index, row);
             if fits {
                 self.firsts.push(row.start as u32);
             }

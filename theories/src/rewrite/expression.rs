@@ -217,6 +217,14 @@ impl<'p> ExpressionReader<'p, '_> {
                 .iter()
                 .zip(builtin.parameters())
                 .map(|(argument, &access)| self.expression(argument, access));
+            if builtin.reads_file() {
+                return Expression::new(
+                    Operation::Call,
+                    arguments.chain([self.fixed_name(&call.callee)]).collect(),
+                    usage,
+                    span,
+                );
+            }
             return Expression::new(Operation::Primitive { short_circuits: false }, arguments.collect(), usage, span);
         }
         let arguments = call.arguments.iter().map(|argument| self.expression(argument, Access::Take));

@@ -95,15 +95,7 @@ impl<'p> Functions<'p> {
     }
 
     pub fn read_files(&self) -> bool {
-        let mut reads = false;
-        for routine in self.routines() {
-            routine.walk(&mut |statement| {
-                statement.walk_expressions(&mut |expr| {
-                    reads |= matches!(expr.kind, ExprKind::Builtin(_, Builtin::ReadLines | Builtin::ReadTable));
-                });
-            });
-        }
-        reads
+        self.resolved().calls(Builtin::reads_file)
     }
 
     /// The index of each body that the program's own text has, in source order.

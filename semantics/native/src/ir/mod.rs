@@ -5,7 +5,7 @@
 //!
 //! - Only statements print, call or change a place. Expressions can do nothing but fault.
 //! - A statement evaluates all its operands before it changes anything. They may be evaluated in any order, since those
-//!   that can fault lie on one line.
+//!   that can fault lie on one line. Only the indices of a call's target come after the call.
 //! - No variable carries a value into the innermost block that has all its mentions, since it is declared there.
 
 pub(crate) mod builtins;

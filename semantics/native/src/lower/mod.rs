@@ -19,7 +19,7 @@ use builder::Builder;
 
 /// Gives a function for each routine, with no shapes yet but the inputs'. A `canonical` program updates no list in place.
 pub(crate) fn lower<'p>(program: &Resolved<'p>, source: &'p Source, canonical: bool) -> Unit<'p> {
-    let has_dicts = program.calls(Builtin::Dict);
+    let has_dicts = program.calls(|builtin| builtin == Builtin::Dict);
     let function = |routine| {
         let mut function = Builder::new(program, source, routine, canonical, has_dicts).body();
         if !canonical {

@@ -105,10 +105,10 @@ impl<'p> Builder<'_, 'p> {
     /// Faults if `target`, which has just been assigned, lies within a string. The assignment itself can't tell, since
     /// others like it stand in for changes to a variable that is written back only later.
     pub fn expect_changeable(&mut self, target: &Place<'p>, span: Span) {
-        for depth in (0..target.steps.len()).filter(|&depth| matches!(target.steps[depth].0, Step::Element(_))) {
-            let owner = Place { root: target.root, steps: target.steps[..depth].to_vec(), access: Access::Probe };
-            self.check_put(vec![ExprKind::Place(owner).at(At(span))], span);
-        }
+        // Every part of a string is one too, so the last index shows it.
+        let depth = target.steps.iter().rposition(|(step, _)| matches!(step, Step::Element(_))).unwrap_or_default();
+        let owner = Place { root: target.root, steps: target.steps[..depth].to_vec(), access: Access::Probe };
+        self.check_put(vec![ExprKind::Place(owner).at(At(span))], span);
     }
 
     pub fn check_put(&mut self, operands: Vec<Expr<'p>>, span: Span) {

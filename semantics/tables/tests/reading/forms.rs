@@ -49,6 +49,12 @@ fn without_a_header_columns_go_by_position() {
 }
 
 #[test]
+fn a_row_of_empty_quotes_is_empty_unless_it_is_a_lone_text() {
+    let rows = |file| table(&PACES, file, &settings("a:text", ",", true)).unwrap().len();
+    assert_eq!(["a,b\n\"\", \"\"\r\nx,y\n", "a,b\n\" \",\"\"\n", "a\n\"\"\n \n", "a,\nx,\n"].map(rows), [1; 4]);
+}
+
+#[test]
 fn a_header_alone_is_an_empty_table() {
     assert_eq!(table(&PACES, "a,b", &settings("b:int", ",", true)), Ok(vec![]));
 }

@@ -35,7 +35,8 @@ fn tables_are_read_as_the_csv_crate_reads_them() {
         let chosen = rng.choose_multiple(0..width, 5);
         let mut other = csv::ReaderBuilder::new().delimiter(separator.as_bytes()[0]).from_reader(clean.as_bytes());
         let choose = |row: csv::StringRecord| Vec::from_iter(chosen.iter().map(|&column| row[column].to_owned()));
-        let expected = other.records().map(Result::unwrap).map(choose).collect();
+        let is_kept = |row: &csv::StringRecord| width == 1 || !row.as_slice().is_empty();
+        let expected = other.records().map(Result::unwrap).filter(is_kept).map(choose).collect();
         let columns = Vec::from_iter(chosen.iter().map(|column| format!("c{column}:text"))).join(" ");
         assert_eq!(table(&PACES[2..], &file, &settings(&columns, separator, true)), Ok(expected), "{file:?}");
     }
@@ -46,7 +47,9 @@ fn split_slowly(text: &str) -> Option<Vec<Vec<String>>> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n";
     let (mut rest, mut rows) = (&text[..], Vec::new());
     while let Some((line, next)) = rest.split_once('\n') {
-        if line.trim_matches([' ', ',']).is_empty() {
+        let is_empty =
+            |cell: &str| cell.trim_matches(' ').is_empty() || (line.contains(',') && cell.trim_matches(' ') == "\"\"");
+        if line.split(',').all(is_empty) {
             rest = next;
             continue;
         }

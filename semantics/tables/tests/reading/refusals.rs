@@ -74,6 +74,7 @@ fn a_header_that_does_not_fit() {
         ("\"a\";\"b\"\n", "a:text", ":1:1", "separator = \";\""),
         ("a;\"b\"\n", "a:text", ":1:1", "separator = \";\""),
         ("\nSales, 2024\n\na,b\n1,2\n", "a:int", ":2:1", "title, with the header 2 lines below"),
+        ("a,b,\nx,1,5\n", "b:real", ":2:3", "no decimal or thousands commas"),
         ("sep=;\na;b\n", "a:int", ":1:1", "`sep=` line"),
         ("sep=,\na,b\n", "a:int", ":1:1", "`sep=` line"),
         ("1,2\n", "a:int", ":1:1", "no column `a`, only \"1\", \"2\""),

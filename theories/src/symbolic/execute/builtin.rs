@@ -80,6 +80,10 @@ impl Executor<'_> {
         let names: Vec<Term> = operands.iter().map(|operand| values.name_of(operand)).collect();
         let id = terms.apply("built-in", Some(&builtin.name().into()), &names, Sort::Int);
         self.require(terms.apply("exists", None, &[id], Sort::Bool));
+        if builtin.reads_file() {
+            // It counts as a line of the trace that no value can print, so both runs must make the same reads in turn.
+            self.observe(Rc::new(values.unknown(terms.apply("reading", None, &[id], Sort::Int))));
+        }
         let mut result = values.unknown(id);
         match builtin {
             Find | Ord | Int => return values.integer(result.slots[NUMBER]),

@@ -87,13 +87,15 @@ impl<'p> Outline<'p> {
     }
 }
 
-/// Whether it neither prints nor may go on for ever, but for its blocks and the functions that it names.
+/// Whether it neither prints, reads a file nor may go on for ever, but for its blocks and the functions that it names.
 pub(super) fn keeps_quiet(statement: &Stmt<'_>) -> bool {
-    let mut calls_a_value = false;
-    statement.walk_expressions(&mut |expr| {
-        calls_a_value |= matches!(&expr.kind, ExprKind::Call(call) if matches!(call.callee, Callee::Place(_)));
+    let mut may_be_noticed = false;
+    statement.walk_expressions(&mut |expr| match &expr.kind {
+        ExprKind::Call(call) => may_be_noticed |= matches!(call.callee, Callee::Place(_)),
+        ExprKind::Builtin(_, builtin) => may_be_noticed |= builtin.reads_file(),
+        _ => {}
     });
-    !calls_a_value && !matches!(statement.kind, StmtKind::Observe(_) | StmtKind::While(_))
+    !may_be_noticed && !matches!(statement.kind, StmtKind::Observe(_) | StmtKind::While(_))
 }
 
 /// In the order that they are met, depth first.

@@ -56,6 +56,13 @@ fn near_misses_are_not_proved() {
 }
 
 #[test]
+fn a_second_read_of_a_path_is_not_the_first_again() {
+    let twice = "supply p\na = read_lines(p)\nb = read_lines(p)\nb?\n";
+    assert_eq!(matched([twice.into(), twice.replace("a =", "c =")], 8), Ok(()));
+    assert!(matched([twice.into(), twice.replace("b = read_lines(p)", "b = a")], 8).is_err());
+}
+
+#[test]
 fn one_edit_in_a_huge_program_is_proved() {
     let each = |i| format!("fn f{i}(x) {{ return real(x) * {i}.5 }}\nv{i} = f{i}(n)\nif n == {i} {{ n = 0 }}\n");
     let shown: String = (0..5000).map(|i| format!("v{i}?\n")).collect();
