@@ -54,8 +54,8 @@ inline void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std
     return resized;
 }
 
-inline void* allocate_for_good(std::size_t bytes) {
-    void* const block = std::malloc(bytes);
+inline void* allocate_for_good(std::size_t bytes, void* old) {
+    void* const block = std::realloc(old, bytes);
     if (block == nullptr) fail_no_memory(0);
     return block;
 }

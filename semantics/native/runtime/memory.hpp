@@ -44,8 +44,8 @@ inline Pool pool{};
 
 [[noreturn, gnu::cold]] inline void fail_no_memory(Line line);
 inline bool is_plentiful(std::uint64_t bytes);
-// For tables of the runtime's own, which are neither counted nor freed.
-inline void* allocate_for_good(std::size_t bytes);
+// For tables of the runtime's own, which are neither counted nor freed. It takes over what `old` has.
+inline void* allocate_for_good(std::size_t bytes, void* old = nullptr);
 // Only their definitions say `inline`, since GCC warns if an earlier `inline` meets `noinline`.
 void refill_pool(Line line);
 void* resize_large(void* block, std::size_t from, std::size_t to, Line line);

@@ -1,39 +1,11 @@
 // Strings. One of up to 15 bytes lies in two words, and is compared and joined there.
 #pragma once
 
-#include "memory.hpp"
+#include "utf8.hpp"
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "short strings are shifted as little-endian words");
 
 namespace sysm {
-
-SYSM_INLINE bool continues(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
-
-// How many bytes the character has that starts with this one.
-SYSM_INLINE std::size_t width(char first) {
-    return first >> 7 == 0 ? 1 : static_cast<std::size_t>(__builtin_clz(~(static_cast<unsigned>(first) << 24)));
-}
-
-SYSM_INLINE std::uint32_t code_at(const char* bytes) {
-    const std::size_t size = width(*bytes);
-    std::uint32_t code = static_cast<unsigned char>(*bytes) & (size == 1 ? 0x7fU : 0x7fU >> size);
-    for (std::size_t index = 1; index != size; ++index)
-        code = code << 6 | (static_cast<unsigned char>(bytes[index]) & 0x3fU);
-    return code;
-}
-
-// Where a long string that isn't ASCII was last indexed, so that a walk along it takes linear time.
-struct Bookmark {
-    const char* bytes;
-    Integer index;
-    std::size_t offset;
-};
-
-inline Bookmark bookmarks[64];
-
-SYSM_INLINE Bookmark& bookmark_for(const char* bytes) {
-    return bookmarks[mix(0, reinterpret_cast<std::uintptr_t>(bytes)) >> 58];
-}
 
 // UTF-8 that is only read.
 //
@@ -100,7 +72,7 @@ class Chars {
 
     // The offset of the character at `index`, which may be the length.
     [[nodiscard]] SYSM_INLINE std::size_t offset(Integer index) const {
-        return is_ascii() ? static_cast<std::size_t>(index) : walk(*this, index);
+        return is_ascii() ? static_cast<std::size_t>(index) : walk(*this, static_cast<std::size_t>(index));
     }
 
     // Negative, zero or positive.
@@ -149,14 +121,11 @@ class Chars {
                           : static_cast<int>(one.size() > other.size()) - static_cast<int>(one.size() < other.size());
     }
 
-    [[gnu::noinline]] static std::size_t walk(Chars text, Integer index) {
-        const char* const bytes = text.data();
-        Bookmark own{};
-        Bookmark& mark = text.is_long() ? bookmark_for(bytes) : own;
-        if (mark.bytes != bytes || index < mark.index / 2) mark = {bytes, 0, 0};
-        for (; mark.index < index; ++mark.index) mark.offset += width(bytes[mark.offset]);
-        while (mark.index > index) mark.index -= continues(bytes[--mark.offset]) ? 0 : 1;
-        return mark.offset;
+    [[gnu::noinline]] static std::size_t walk(Chars text, std::size_t index) {
+        if (text.is_long()) return Bookmark::of(text.data()).offset(text.data(), text.size(), index);
+        std::size_t offset = 0;
+        for (; index != 0; --index) offset += width(text.data()[offset]);
+        return offset;
     }
 
     void point_to(const char* bytes, std::uint64_t size, std::uint64_t continuations) {
@@ -228,12 +197,8 @@ class Text : public Chars {
     }
 
     [[gnu::noinline]] static void discard(char* bytes) {
-        forget(bytes);
+        Bookmark::of(bytes).forget(bytes);
         release(bytes - header, block_size(bytes));
-    }
-
-    static void forget(const char* bytes) {
-        if (bookmark_for(bytes).bytes == bytes) bookmark_for(bytes) = {};
     }
 
     [[gnu::noinline]] static char* duplicate(Chars source, Line line) {
@@ -264,7 +229,7 @@ class Text : public Chars {
         const std::size_t held = owned.is_long() ? block_size(bytes) : 0;
         if (header + size + sizeof more > held) {
             const std::size_t wanted = granules(header + size + (owned.size() / 2) + (2 * sizeof more)) * granule;
-            forget(bytes);
+            Bookmark::of(bytes).forget(bytes);
             bytes = label(grow(held == 0 ? nullptr : bytes - header, held, wanted, line), wanted);
             if (held == 0) __builtin_memcpy(bytes, &owned, sizeof owned);
         }

@@ -5,6 +5,7 @@ const BEFORE: &[&str] = &[
     include_str!("../runtime/memory.hpp"),
     include_str!("../runtime/narrow.hpp"),
     include_str!("../runtime/real.hpp"),
+    include_str!("../runtime/utf8.hpp"),
     include_str!("../runtime/text.hpp"),
     include_str!("../runtime/list.hpp"),
     include_str!("../runtime/box.hpp"),
