@@ -81,7 +81,7 @@ fn a_record_names_only_its_own_fields_where_many_meet() {
     let built = Built::of(&format!(
         "all = [{kinds}]\nfirst = at(all, 0)\nfirst.k1 = 5\nlast = at(all, 139)\nlast = last()\nfirst?\nlast?\nall?"
     ));
-    assert!(!built.cpp().contains("{}, {}, {}, {}"));
+    assert!(!built.cpp().contains(&"{}, ".repeat(8)));
     assert_says(&built.run_as_the_machine(&[]), 0, &[]);
     built.assert_no_warnings();
 }

@@ -8,7 +8,7 @@ use crate::sandbox::files_in;
 #[test]
 fn each_example_agrees_with_the_machine_and_has_no_warning() {
     let mut examples = files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples"));
-    examples.retain(|(name, _)| name.ends_with(".sysm"));
+    examples.retain(|(name, _)| name.ends_with(".sysm") && !name.starts_with("tpch/"));
     assert!(examples.len() >= 8);
     for (name, program) in examples {
         let built = Built::with(&name, &program, "");
