@@ -171,6 +171,7 @@ template <class Entry> class Dict {
 
 template <class Entry> bool same(const Dict<Entry>& one, const Dict<Entry>& other) {
     if (one.len() != other.len()) return false;
+    // NOLINTNEXTLINE(readability-use-anyofallof): the runtime does without <algorithm>.
     for (const Entry& entry : one) {
         const Entry* const found = other.find(entry.key);
         if (found == nullptr || !same(entry.value, found->value)) return false;
