@@ -1,0 +1,1 @@
+//! K3 as a language of sysm.

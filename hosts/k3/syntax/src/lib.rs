@@ -1,0 +1,3 @@
+//! The syntax of K3: its tokens, its tree and its parser.
+
+pub mod tree;
