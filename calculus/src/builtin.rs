@@ -7,33 +7,71 @@ pub enum Access {
     Take,
 }
 
-macro_rules! builtins {
-    ($($builtin:ident $name:literal [$($access:ident),*])*) => {
+macro_rules! functions {
+    (
+        $(#[$about:meta])* $kind:ident $(or $other:ident)?:
+        $($(#[$doc:meta])* $function:ident $name:literal [$($access:ident),*])*
+    ) => {
+        $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Builtin {
-            $($builtin,)*
+        pub enum $kind {
+            $($(#[$doc])* $function,)*
+            $($other($other),)?
         }
 
-        impl Builtin {
-            pub const ALL: &[Builtin] = &[$(Builtin::$builtin),*];
+        impl $kind {
+            $(#[doc = concat!("Leaves out each [`", stringify!($other), "`].")])?
+            pub const ALL: &[$kind] = &[$($kind::$function),*];
+
+            pub fn named(name: &str) -> Option<$kind> {
+                $kind::ALL.iter().copied().find(|function| function.name() == name)
+            }
 
             pub fn name(self) -> &'static str {
                 match self {
-                    $(Builtin::$builtin => $name,)*
+                    $($kind::$function => $name,)*
+                    $($kind::$other(other) => other.name(),)?
                 }
             }
 
             /// `range` may leave out its first.
             pub fn parameters(self) -> &'static [Access] {
                 match self {
-                    $(Builtin::$builtin => &[$(Access::$access),*],)*
+                    $($kind::$function => &[$(Access::$access),*],)*
+                    $($kind::$other(other) => other.parameters(),)?
                 }
             }
         }
     };
 }
 
-builtins! {
+functions! {
+    /// A function that only a [hosted](crate::Program::parse_hosted) program can call. Most give `{}`.
+    Service:
+    /// `print(text)` is one line of output.
+    Print "print" [Read]
+    /// `fail(text)` ends the run in an error with this message.
+    Fail "fail" [Read]
+    /// `clock()` gives the microseconds since 1970.
+    Clock "clock" []
+    /// `sleep(microseconds)` waits.
+    Sleep "sleep" [Read]
+    /// `create_table(path)` creates or empties the file, only the first time in a run.
+    CreateTable "create_table" [Read]
+    /// `write_row(path, separator, cells)` adds a row of strings. The path `-` is the output.
+    WriteRow "write_row" [Read, Read, Read]
+    /// `post(to, message)` sends a message to a peer.
+    Post "post" [Read, Take]
+    /// `receive()` gives the list of the messages posted since the last call, in order.
+    Receive "receive" []
+    /// `rank()` gives this peer's index.
+    Rank "rank" []
+    /// `settings()` gives a list that has a list of strings for each peer.
+    Settings "settings" []
+}
+
+functions! {
+    Builtin or Service:
     Len "len" [Read]
     At "at" [Read, Read]
     Range "range" [Read, Read]
@@ -70,10 +108,6 @@ builtins! {
 }
 
 impl Builtin {
-    pub fn named(name: &str) -> Option<Builtin> {
-        Builtin::ALL.iter().copied().find(|builtin| builtin.name() == name)
-    }
-
     /// Such a call can be noticed, since a pipe can be read only once.
     pub fn reads_file(self) -> bool {
         matches!(self, Builtin::ReadLines | Builtin::ReadTable)

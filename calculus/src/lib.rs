@@ -29,6 +29,7 @@ pub mod scope;
 pub mod syntax;
 pub mod token;
 
+pub use builtin::Service;
 pub use limits::{MAX_FILE_BYTES, MAX_NESTING, Refusal};
 pub use lower::Lowered;
 pub use parse::reparse::Revision;

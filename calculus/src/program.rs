@@ -1,7 +1,7 @@
 //! A parsed file.
 
 use rustc_hash::FxHashMap;
-use sysm_base::{Code, Diagnostic, Pragmas, Source, Span};
+use sysm_base::{Code, Diagnostic, Edit, Pragmas, Source, Span};
 
 use crate::limits::{MAX_FILE_BYTES, Refusal};
 use crate::parse::reparse::{Revision, reparse};
@@ -35,6 +35,7 @@ pub struct Program {
     functions: FxHashMap<Box<str>, usize>,
     /// The syntax errors, and each top-level function that is defined again.
     errors: Vec<Diagnostic>,
+    is_hosted: bool,
 }
 
 impl Program {
@@ -45,6 +46,20 @@ impl Program {
         Ok(Program::new(source, parsed))
     }
 
+    /// Parses text that another front end generated, which may call each [`Service`](crate::Service).
+    pub fn parse_hosted(text: impl Into<String>) -> Result<Program, Refusal> {
+        Ok(Program { is_hosted: true, ..Program::parse(text)? })
+    }
+
+    pub fn is_hosted(&self) -> bool {
+        self.is_hosted
+    }
+
+    /// Parses the text afresh, with `edits` made. A hosted program stays hosted.
+    pub fn edited(&self, edits: &[Edit]) -> Result<Program, Refusal> {
+        Ok(Program { is_hosted: self.is_hosted, ..Program::parse(self.source.edited(edits))? })
+    }
+
     /// Gives what [`Program::parse`] would, but keeps the trees of the top-level statements that haven't changed.
     pub fn reparse(self, text: impl Into<String>) -> Result<(Program, Option<Revision>), Refusal> {
         let source = within_limit(text.into())?;
@@ -52,7 +67,7 @@ impl Program {
             Some(reparsed) => reparsed,
             None => (parse(&source)?, None),
         };
-        Ok((Program::new(source, parsed), revision))
+        Ok((Program { is_hosted: self.is_hosted, ..Program::new(source, parsed) }, revision))
     }
 
     fn new(source: Source, parsed: Parsed) -> Program {
@@ -67,7 +82,7 @@ impl Program {
             }
         }
         let pragmas = Pragmas::new(&source, parsed.comments.iter().copied());
-        Program { source, parsed, pragmas, functions, errors }
+        Program { source, parsed, pragmas, functions, errors, is_hosted: false }
     }
 
     /// Whether `ref` or `fwd` appears anywhere.

@@ -307,6 +307,12 @@ impl<'p> Resolver<'p> {
             _ if is_free && let Some(builtin) = Builtin::named(name) => {
                 return self.builtin(builtin, callee.root, arguments, span);
             }
+            _ if is_free
+                && self.program.is_hosted()
+                && let Some(service) = Service::named(name) =>
+            {
+                return self.builtin(Builtin::Service(service), callee.root, arguments, span);
+            }
             _ if is_free && let Some(Body { function: Some(function), .. }) = library::function(name) => {
                 self.has_arity(callee.root, function.parameters.len(), arguments.len());
                 self.routine.library_calls.push(callee.root);

@@ -19,5 +19,5 @@ pub use changes::Changes;
 pub use sysm_base::flow::{Ask, Bid};
 pub use tree::*;
 
-pub use crate::builtin::Builtin;
+pub use crate::builtin::{Builtin, Service};
 pub use crate::syntax::{BinaryOp, UnaryOp};

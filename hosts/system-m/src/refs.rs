@@ -86,7 +86,7 @@ pub(crate) fn are_proved(program: &Program, edits: &[Edit]) -> bool {
 
 /// Reads the edited text afresh, and proves each body that was safe equivalent to its canonical variant.
 fn is_proved(program: &Program, edits: &[Edit], was_safe: &[bool]) -> bool {
-    Program::parse(program.source().edited(edits)).is_ok_and(|edited| {
+    program.edited(edits).is_ok_and(|edited| {
         let (proved, errors) = edited.map_graphs(|graph| sysm_theories::prove_bids(&graph));
         errors.is_empty()
             && proved.len() == was_safe.len()

@@ -110,7 +110,7 @@ pub fn profile(program: &Program, inputs: &[(String, Value)], limits: Limits) ->
     if !plain.has_errors() {
         let refs = crate::refs::infer(program, true, plain.clone());
         for (variant, edits) in [(Variant::Inferred, &plain.edits), (Variant::Refs, &refs.edits)] {
-            let edited = Program::parse(program.source().edited(edits)).map_err(|_| Error::Unrunnable(variant))?;
+            let edited = program.edited(edits).map_err(|_| Error::Unrunnable(variant))?;
             let executable = Executable::compile(&edited).map_err(|_| Error::Unrunnable(variant))?;
             runs.push(in_written_text(measure(&executable, variant)?, edits));
         }

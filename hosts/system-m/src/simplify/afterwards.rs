@@ -71,7 +71,7 @@ fn insert_probes<'p>(program: &Program, blocks: &[Block<'p>]) -> (Option<Program
         growth += text.len() as u32;
         edits.push(Edit::new(Span::at(end), text));
     }
-    let probed = if edits.is_empty() { None } else { Program::parse(program.source().edited(&edits)).ok() };
+    let probed = if edits.is_empty() { None } else { program.edited(&edits).ok() };
     (probed, probes)
 }
 

@@ -91,7 +91,7 @@ fn next_version(program: &Program, edits: &[Edit], round: usize) -> Result<Progr
     if round > MOST_ROUNDS {
         return Err(Stop::OutOfRounds);
     }
-    let next = Program::parse(program.source().edited(edits)).ok();
+    let next = program.edited(edits).ok();
     next.filter(|next| !check(next).has_errors() && unsafe_bodies(next) == unsafe_bodies(program))
         .ok_or(Stop::UnsafeResult)
 }

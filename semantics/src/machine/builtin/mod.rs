@@ -10,7 +10,7 @@ use sysm_calculus::resolved::Builtin;
 use super::Machine;
 use crate::code::{Operand, Register};
 use crate::store::{Ledger, Word};
-use crate::trap::Attempt;
+use crate::trap::{Attempt, Trap};
 
 impl<L: Ledger> Machine<'_, L> {
     #[inline(never)]
@@ -50,6 +50,7 @@ impl<L: Ledger> Machine<'_, L> {
             Pow => self.of_reals(builtin, [a, b], |[x, y]| x.powf(y))?,
             ReadLines => self.read_lines(a)?,
             ReadTable => self.read_table(a, b)?,
+            Service(service) => return Trap::Error(format!("`{}` isn't available", service.name())).raise(),
             Len | At | Append | Concat | Put => unreachable!("`{}` has an instruction of its own", builtin.name()),
         };
         operands.iter().for_each(|&operand| self.finish_with(operand));
