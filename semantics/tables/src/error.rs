@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-/// Why a file can't be read, as one line of less than 1,000 bytes.
+/// Why a file can't be read or written, as one line of less than 1,000 bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(String);
 
@@ -29,7 +29,11 @@ impl Fault {
 
     /// One that follows the bytes `before` in its block.
     pub fn after(before: &[u8], column: usize, cause: impl Into<String>) -> Fault {
-        Fault { place: Some((count_lines(before), column)), cause: cause.into() }
+        Fault::at((count_lines(before), column), cause)
+    }
+
+    pub fn at(place: (u64, usize), cause: impl Into<String>) -> Fault {
+        Fault { place: Some(place), cause: cause.into() }
     }
 
     pub fn in_file(self, path: &str, lines_before: u64) -> Error {

@@ -70,7 +70,7 @@ impl Options {
     }
 }
 
-fn separator(text: &str) -> Result<u8, String> {
+pub(crate) fn separator(text: &str) -> Result<u8, String> {
     match *text.as_bytes() {
         [byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n\0.+-".contains(&byte) => Ok(byte),
         _ => Err(format!(

@@ -1,5 +1,6 @@
 //! An open file.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::batch::Batch;
@@ -9,6 +10,13 @@ use crate::layout::Layout;
 use crate::opening;
 use crate::options::{Column, Kind, Options, Setting};
 use crate::source::Source;
+
+static PEERS: AtomicUsize = AtomicUsize::new(1);
+
+/// Says how many peers may read at once on this machine, so that each reader takes only its share of the cores.
+pub fn share_cores(peers: usize) {
+    PEERS.store(peers.max(1), Ordering::Relaxed);
+}
 
 /// How the work is divided. It changes no row.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +41,8 @@ impl Pace {
         const MOST_THREADS: usize = 6;
         self.threads.unwrap_or_else(|| match source.file_size {
             ..SMALL_FILE => 1,
-            _ => thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS)),
+            _ => thread::available_parallelism()
+                .map_or(1, |cores| (cores.get() / PEERS.load(Ordering::Relaxed)).clamp(1, MOST_THREADS)),
         })
     }
 }

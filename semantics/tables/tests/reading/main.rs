@@ -5,3 +5,5 @@ mod limits;
 mod random;
 mod reading;
 mod refusals;
+mod settings;
+mod writing;
