@@ -68,6 +68,8 @@ functions! {
     Rank "rank" []
     /// `settings()` gives a list that has a list of strings for each peer.
     Settings "settings" []
+    /// `duplicate(x)` gives a copy that nothing may turn into a move or an alias.
+    Duplicate "duplicate" [Read]
 }
 
 functions! {
