@@ -64,6 +64,8 @@ pub(crate) struct Token<'t> {
     pub index: usize,
     /// For the first token of a line, the number of bytes before it on that line.
     pub indent: Option<usize>,
+    /// In K3, a comment parts an annotation from its arguments, and a property from its literal.
+    pub follows_comment: bool,
 }
 
 impl Token<'_> {
@@ -97,7 +99,8 @@ pub(crate) fn tokens(text: &str, offset: u32) -> Vec<Token<'_>> {
         let gap = &text[previous_end..range.start];
         let line = gap.rsplit_once(['\n', '\r']).map(|(_, line)| line).or(tokens.is_empty().then_some(gap));
         let span = Span::new(offset + range.start as u32, offset + range.end as u32);
-        tokens.push(Token { kind, text: slice, span, index: tokens.len(), indent: line.map(str::len) });
+        let (indent, follows_comment) = (line.map(str::len), gap.contains('/'));
+        tokens.push(Token { kind, text: slice, span, index: tokens.len(), indent, follows_comment });
         previous_end = range.end;
         if kind == Kind::End {
             return tokens;

@@ -122,6 +122,7 @@ pub(super) fn literal<'t>(r: Reader<'t>, types: &Types<'t>) -> Rule<'t, Expr> {
 
 /// `@:P`, `@:P literal`, or several of these in braces.
 pub(super) fn properties<'t>(r: Reader<'t>, literal: Rule<'t, Expr>) -> Rule<'t, Vec<Name>> {
+    let literal = r.token(None, |next| !next.follows_comment).rewind().ignore_then(literal);
     let property = r.name().then_ignore(r.labelled(None, literal).or_not());
     r.sees("@:").ignore_then(r.nested(r.one_or_braced(property.boxed()))).boxed()
 }

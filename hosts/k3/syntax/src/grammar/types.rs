@@ -3,6 +3,7 @@
 use chumsky::prelude::*;
 
 use crate::reader::{Reader, Rule, name_of};
+use crate::token::Token;
 use crate::tree::{Annotation, At, Name, Type, TypeKind, Value};
 
 #[derive(Clone)]
@@ -90,8 +91,9 @@ fn data_annotations<'t>(r: Reader<'t>, value: Rule<'t, Value>) -> Rule<'t, Vec<A
 
 /// `@A`, `@A(arguments)`, several of these in braces, or nothing.
 pub(super) fn annotations<'t>(r: Reader<'t>, argument: Rule<'t, (Name, Value)>) -> Rule<'t, Vec<Annotation>> {
-    let arguments = r.sees("(").ignore_then(r.list(1, argument)).then_ignore(r.needs(")"));
-    let no_arguments = r.token(None, |next| next.text != "(").rewind().map(|_| Vec::new());
+    let opens = |next: &Token<'_>| next.text == "(" && !next.follows_comment;
+    let arguments = r.token(None, opens).ignore_then(r.list(1, argument)).then_ignore(r.needs(")"));
+    let no_arguments = r.token(None, move |next| !opens(next)).rewind().map(|_| Vec::new());
     let one = r.name().then(arguments.or(no_arguments)).map(|(name, arguments)| Annotation { name, arguments });
     r.sees("@").ignore_then(r.nested(r.one_or_braced(one.boxed()))).or_not().map(Option::unwrap_or_default).boxed()
 }
