@@ -55,6 +55,8 @@ pub struct Target {
     pub place: Place,
     /// The first is an index.
     pub keys: Box<[Key]>,
+    /// The variables that the update's indices and value name.
+    pub named: Box<[Register]>,
     pub span: Span,
 }
 
@@ -169,10 +171,12 @@ pub enum Op {
     },
     /// A part of a list, string or dict; perhaps only a view of it unless `owned`.
     At {
+        owned: bool,
         to: Register,
         list: Operand,
         index: Operand,
-        owned: bool,
+        /// The target of the next statement, if that overwrites the part without looking at it.
+        overwritten_by: Option<u32>,
     },
     /// A dependent of a value that has no name; perhaps only a view of it unless `owned`.
     Field {
@@ -180,6 +184,7 @@ pub enum Op {
         from: Operand,
         name: Symbol,
         owned: bool,
+        overwritten_by: Option<u32>,
     },
     Range {
         to: Register,

@@ -40,18 +40,25 @@ pub use reader::{ParseValueError, READER_HEADER};
 use store::Unrecorded;
 use sysm_base::Diagnostic;
 use sysm_calculus::Program;
+pub use sysm_tables::read_settings;
 pub use value::{Constant, Value};
 
 /// A program that is ready to run.
 #[derive(Debug)]
 pub struct Executable<'p> {
     code: code::Compiled<'p>,
+    settings: Vec<Vec<String>>,
 }
 
 impl<'p> Executable<'p> {
     /// Compiles `program`, or gives its syntax and static errors.
     pub fn compile(program: &'p Program) -> Result<Self, Vec<Diagnostic>> {
-        Ok(Executable { code: compile::compile(&program.resolve()?, program.source()) })
+        Ok(Executable { code: compile::compile(&program.resolve()?, program.source()), settings: Vec::new() })
+    }
+
+    /// Sets what a hosted program gets from `settings()`: a list of strings for each peer.
+    pub fn with_settings(self, settings: Vec<Vec<String>>) -> Self {
+        Executable { settings, ..self }
     }
 
     pub fn code(&self) -> &code::Compiled<'p> {
@@ -60,15 +67,15 @@ impl<'p> Executable<'p> {
 
     /// Runs the program with one input for each `supply` name.
     ///
-    /// `observe` gets each line of the trace, `name = value`, as it happens. If it breaks, the run ends
-    /// there with [`Ending::Limit`].
+    /// `observe` gets each line of the trace, `name = value`, and each that a hosted program prints, as it happens.
+    /// If it breaks, the run ends there with [`Ending::Limit`].
     pub fn run(
         &self,
         inputs: &[(String, Value)],
         options: &Options,
         observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
     ) -> Result<Outcome, InputError> {
-        machine::run(&self.code, inputs, options, observe, &mut machine::Unwatched, Unrecorded)
+        machine::run(&self.code, &self.settings, inputs, options, observe, &mut machine::Unwatched, Unrecorded)
             .map(|(outcome, _)| outcome)
     }
 
@@ -81,7 +88,8 @@ impl<'p> Executable<'p> {
         report: &mut dyn FnMut(&Step) -> ControlFlow<()>,
     ) -> Result<Outcome, InputError> {
         let narrator = &mut machine::Narrator::new(report);
-        machine::run(&self.code, inputs, options, observe, narrator, Unrecorded).map(|(outcome, _)| outcome)
+        machine::run(&self.code, &self.settings, inputs, options, observe, narrator, Unrecorded)
+            .map(|(outcome, _)| outcome)
     }
 
     /// Like [`Executable::run`], and also records where the memory went.
@@ -93,7 +101,7 @@ impl<'p> Executable<'p> {
     ) -> Result<(Outcome, profile::Usage), InputError> {
         let recorder = profile::Recorder::default();
         let (outcome, recorder) =
-            machine::run(&self.code, inputs, options, observe, &mut machine::Unwatched, recorder)?;
+            machine::run(&self.code, &self.settings, inputs, options, observe, &mut machine::Unwatched, recorder)?;
         Ok((outcome, recorder.into_usage()))
     }
 

@@ -2,7 +2,9 @@
 
 use sysm_base::Span;
 use sysm_calculus::builtin::Access;
-use sysm_calculus::resolved::{Builtin, Callee, Expr, ExprKind, Place, Selector, SelectorKind, Update};
+use sysm_calculus::resolved::{
+    Builtin, Callee, Expr, ExprKind, Place, Root, Selector, SelectorKind, Stmt, StmtKind, Update,
+};
 
 use super::Compiler;
 use super::operand::viewed;
@@ -44,10 +46,17 @@ impl<'p> Compiler<'_, 'p> {
         owner: Span,
     ) {
         let op = match key {
-            Key::Field(name) => Op::Field { to, from, name, owned },
-            Key::Index(index) => Op::At { to, list: from, index, owned },
+            Key::Field(name) => Op::Field { to, from, name, owned, overwritten_by: None },
+            Key::Index(index) => Op::At { to, list: from, index, owned, overwritten_by: None },
         };
         self.emit_with_operands(op, selector.span, [owner, selector.index().map_or(owner, |index| index.span)]);
+    }
+
+    /// Tells the selection that was just compiled that the next update overwrites its part.
+    pub(super) fn mark_overwritten(&mut self) {
+        if let Some(Op::At { overwritten_by, .. } | Op::Field { overwritten_by, .. }) = self.code.ops.last_mut() {
+            *overwritten_by = Some(self.code.targets.len() as u32);
+        }
     }
 
     pub(super) fn update(&mut self, update: &Update<'p>) {
@@ -65,7 +74,13 @@ impl<'p> Compiler<'_, 'p> {
         let keys = Box::from_iter(selectors.iter().map(|selector| self.key(selector, &mut hold)));
         let (from, target) = (self.temporary(), self.code.targets.len() as u32);
         let whole = self.place(place);
-        self.code.targets.push(Target { place: whole, keys: keys.clone(), span: last });
+        let mut named = Vec::new();
+        for operand in &operands {
+            walk_places(operand, |place| {
+                named.extend(if let Root::Slot(slot) = place.root { Some(slot) } else { None })
+            });
+        }
+        self.code.targets.push(Target { place: whole, keys: keys.clone(), named: named.into(), span: last });
         if let &Some(operator) = operator {
             self.old_part(update, &keys, from);
             let (left, right) = (Operand::Register(from), self.operand(value));
@@ -102,6 +117,42 @@ impl<'p> Compiler<'_, 'p> {
     }
 }
 
+/// Whether `statement` keeps a part in a variable, and `next` overwrites that same part without looking at it.
+pub(super) fn is_taken_out(statement: &Stmt<'_>, next: &Stmt<'_>) -> bool {
+    let (StmtKind::Assign(value, kept), StmtKind::Update(update)) = (&statement.kind, &next.kind) else { return false };
+    let ExprKind::Select(owner, selectors) = &value.kind else { return false };
+    let is_same_key = |(one, other): (&Selector<'_>, &Selector<'_>)| match (&one.kind, &other.kind) {
+        (SelectorKind::Field(one), SelectorKind::Field(other)) => one == other,
+        (SelectorKind::Index(one), SelectorKind::Index(other)) => is_same_index(one, other, kept.root),
+        _ => false,
+    };
+    kept.slot().is_some()
+        && matches!(&owner.kind, ExprKind::Read(place) if is_same_place(place, &update.place, kept.root))
+        && selectors.len() == update.selectors.len()
+        && selectors.iter().zip(&update.selectors).all(is_same_key)
+        && update.operator.is_none()
+        && !mentions(&update.value, &update.place)
+}
+
+/// Whether the two are sure to be equal, if only the variable `assigned` changes between them.
+fn is_same_index(one: &Expr<'_>, other: &Expr<'_>, assigned: Root) -> bool {
+    use ExprKind::*;
+    match (&one.kind, &other.kind) {
+        (Read(one), Read(other)) => is_same_place(one, other, assigned),
+        (Integer(one), Integer(other)) => one == other,
+        (Real(one), Real(other)) => one == other,
+        (Boolean(one), Boolean(other)) => one == other,
+        (String(one), String(other)) => one == other,
+        (Record(one), Record(other)) => one.is_empty() && other.is_empty(),
+        (Unary(one, signs), Unary(other, other_signs)) => signs == other_signs && is_same_index(one, other, assigned),
+        _ => false,
+    }
+}
+
+fn is_same_place(one: &Place<'_>, other: &Place<'_>, assigned: Root) -> bool {
+    one.root == other.root && one.fields == other.fields && one.root != assigned
+}
+
 /// The selection within `value` that is kept, and after which nothing looks at `target` or holds a view of it.
 fn last_selection<'e, 'p>(value: &'e Expr<'p>, target: &Place<'p>) -> Option<&'e Expr<'p>> {
     let is_view = |expr: &Expr<'_>| viewed(expr).is_some_and(|place| place.overlaps(target));
@@ -129,9 +180,14 @@ fn calls(expr: &Expr<'_>, target: &Place<'_>) -> bool {
 
 fn mentions(expr: &Expr<'_>, target: &Place<'_>) -> bool {
     let mut found = false;
-    expr.walk(&mut |part| match &part.kind {
-        ExprKind::Read(place) | ExprKind::Take(place, ..) => found |= place.overlaps(target),
-        _ => found |= calls(part, target),
-    });
+    walk_places(expr, |place| found |= place.overlaps(target));
     found
+}
+
+fn walk_places(expr: &Expr<'_>, mut visit: impl FnMut(&Place<'_>)) {
+    expr.walk(&mut |part| match &part.kind {
+        ExprKind::Read(place) | ExprKind::Take(place, ..) => visit(place),
+        ExprKind::Call(call) if let Callee::Place(callee) = &call.callee => visit(callee),
+        _ => {}
+    });
 }

@@ -3,13 +3,17 @@
 use sysm_calculus::resolved::{Arm, Block, Expr, Place, Stmt, StmtKind};
 use sysm_calculus::token::observed_name;
 
+use super::part::is_taken_out;
 use super::{Compiler, Label};
 use crate::code::{Op, Register};
 
 impl<'p> Compiler<'_, 'p> {
     pub(super) fn statements(&mut self, statements: &[Stmt<'p>]) {
-        for statement in statements {
+        for (position, statement) in statements.iter().enumerate() {
             self.scoped(|this| this.statement(statement));
+            if statements.get(position + 1).is_some_and(|next| is_taken_out(statement, next)) {
+                self.mark_overwritten();
+            }
         }
     }
 

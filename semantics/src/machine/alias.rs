@@ -10,7 +10,7 @@ use sysm_calculus::resolved::Ask;
 
 use super::Machine;
 use super::loans::{Aliases, Lender, Loan, Severing};
-use crate::code::{Op, Place, Register, Symbol, Window};
+use crate::code::{Op, Place, Register, Symbol, Target, Window};
 use crate::profile::CopyKind;
 use crate::store::{Ledger, Word};
 use crate::trap::{Attempt, Trap};
@@ -101,9 +101,22 @@ impl<'r, L: Ledger> Machine<'r, L> {
 
     /// Whether `place` is neither in an alias nor seen by one.
     pub(super) fn is_unshared(&self, place: Place) -> bool {
+        self.is_unseen(place, |_| true)
+    }
+
+    /// The same for the place of an update, but only for the aliases that it may use. It severs the others unread.
+    pub(super) fn is_unseen_by_update(&self, target: u32) -> bool {
+        let Target { place, ref named, .. } = self.code.targets[target as usize];
+        self.is_unseen(place, |holder| holder >= self.variables || named.contains(&holder))
+    }
+
+    fn is_unseen(&self, place: Place, counts: impl Fn(Register) -> bool) -> bool {
         let (holder, fields) = (self.base + place.root as usize, self.code.symbols_of(place.path));
         let mut loans = self.aliases.loans.iter().rev().take_while(|loan| loan.holder >= self.base);
-        !loans.any(|loan| loan.holder == holder || loan.lender.overlaps(place.root, fields))
+        !loans.any(|loan| {
+            loan.holder == holder
+                || (loan.lender.overlaps(place.root, fields) && counts((loan.holder - self.base) as Register))
+        })
     }
 
     /// Why a hole was made, if it was an alias.

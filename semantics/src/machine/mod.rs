@@ -20,9 +20,10 @@ pub(crate) use narrate::Narrator;
 pub use narrate::Step;
 use rustc_hash::FxHashMap;
 pub(crate) use step::{Unwatched, run};
+use sysm_tables::Writer;
 
 use crate::code::{Address, Compiled, CompiledRoutine, Operand, Register, Symbol};
-use crate::store::{Ledger, Store, Unrecorded, Word};
+use crate::store::{Identity, Ledger, Store, Unrecorded, Word};
 use crate::trap::Attempt;
 use crate::{Options, Stats};
 
@@ -55,6 +56,10 @@ pub(crate) struct Machine<'r, L = Unrecorded> {
     later_names: Vec<Box<str>>,
     later_symbols: FxHashMap<Box<str>, Symbol>,
     aliases: Aliases<'r>,
+    settings: &'r [Vec<String>],
+    /// The list of the messages that are posted and not yet received.
+    queue: Option<Identity>,
+    tables: Writer,
     stats: Stats,
 }
 

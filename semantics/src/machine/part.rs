@@ -149,7 +149,26 @@ impl<L: Ledger> Machine<'_, L> {
     fn doomed(&self, target: u32, cell: Identity) -> Option<Part> {
         let Target { place, ref keys, .. } = self.code.targets[target as usize];
         let (word, part) = self.follow(self.read(place).ok()?, keys).ok()?;
-        part.filter(|_| word == Word::Cell(cell) && self.is_unshared(place))
+        part.filter(|_| word == Word::Cell(cell) && self.is_unseen_by_update(target))
+    }
+
+    /// A selection whose part the update of `target` is about to overwrite, so that it needs no duplicate.
+    #[inline(never)]
+    pub(super) fn take_out(&mut self, to: Register, from: Operand, key: Key, target: u32) -> Attempt {
+        let owner = self.operand(from, 0)?;
+        if let Key::Index(index) = key {
+            self.operand(index, 1)?;
+        }
+        match (self.follow(owner, &[key]), key) {
+            (Ok((Word::Cell(_), Some(part))), _) if self.is_unseen_by_update(target) => {
+                // The owner and the index are views or constants, so there is nothing to free.
+                let word = self.store.swap_part(part, Word::UNASSIGNED);
+                self.set(to, word);
+                Ok(())
+            }
+            (_, Key::Index(index)) => self.at(to, from, index, true),
+            (_, Key::Field(name)) => self.field(to, from, name, true),
+        }
     }
 
     pub(super) fn claim(&mut self, value: Register, target: u32) -> Attempt {

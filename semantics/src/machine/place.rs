@@ -21,12 +21,18 @@ impl<L: Ledger> Machine<'_, L> {
 
     #[inline(always)]
     pub(super) fn copy(&mut self, to: Register, from: Place) -> Attempt {
-        let (word, cells) = self.store.duplicate(self.read(from)?)?;
+        let word = self.counted_copy(self.read(from)?)?;
+        self.set(to, word);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn counted_copy(&mut self, original: Word) -> Attempt<Word> {
+        let (word, cells) = self.store.duplicate(original)?;
         self.stats.copies += 1;
         self.stats.cells_copied += cells;
         self.store.ledger.copied(|| self.code.origins[self.address].span, CopyKind::Bid, cells);
-        self.set(to, word);
-        Ok(())
+        Ok(word)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::Machine;
 use super::input::{InputError, in_supply_order};
-use crate::code::{Compiled, Op, Operand};
+use crate::code::{Compiled, Key, Op, Operand};
 use crate::store::{Bounded, Ledger, Store, Unrecorded, Word};
 use crate::trap::{Attempt, Trap};
 use crate::{Options, Outcome, Stats, Value};
@@ -30,6 +30,7 @@ impl<L> Watcher<L> for Unwatched {
 
 pub(crate) fn run<'r, L: Ledger>(
     code: &'r Compiled<'r>,
+    settings: &'r [Vec<String>],
     inputs: &'r [(String, Value)],
     options: &Options,
     observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
@@ -49,6 +50,9 @@ pub(crate) fn run<'r, L: Ledger>(
         later_names: Vec::new(),
         later_symbols: Default::default(),
         aliases: Default::default(),
+        settings,
+        queue: None,
+        tables: Default::default(),
         stats: Stats::default(),
     };
     let result = machine.supply(&inputs).and_then(|()| {
@@ -58,7 +62,7 @@ pub(crate) fn run<'r, L: Ledger>(
             machine.execute::<false, _>(observe, watcher)
         }
     });
-    let fault = result.err().map(|trap| machine.fault(*trap));
+    let fault = result.and(machine.flush_tables()).err().map(|trap| machine.fault(*trap));
     let stats = Stats { peak_cells: machine.store.peak_cells, ..machine.stats };
     Ok((Outcome { fault, stats }, machine.store.into_ledger()))
 }
@@ -120,13 +124,21 @@ impl<'r, L: Ledger> Machine<'r, L> {
                 Op::List { to, elements } => self.list(to, elements)?,
                 Op::Record { to, first, names, routine } => self.record(to, first, names, routine)?,
                 Op::Len { to, value } => self.len(to, value)?,
-                Op::At { to, list, index, owned } => self.at(to, list, index, owned)?,
-                Op::Field { to, from, name, owned } => self.field(to, from, name, owned)?,
+                Op::At { to, list, index, overwritten_by: Some(target), .. } => {
+                    self.take_out(to, list, Key::Index(index), target)?;
+                }
+                Op::Field { to, from, name, overwritten_by: Some(target), .. } => {
+                    self.take_out(to, from, Key::Field(name), target)?;
+                }
+                Op::At { to, list, index, owned, .. } => self.at(to, list, index, owned)?,
+                Op::Field { to, from, name, owned, .. } => self.field(to, from, name, owned)?,
                 Op::Range { to, end } => self.range(to, end)?,
                 Op::Append { to, list, element } => self.append(to, list, element)?,
                 Op::Concat { to, list, tail } => self.concat(to, list, tail)?,
                 Op::Put { to, list, index, element } => self.put(to, list, index, element)?,
-                Op::Builtin { builtin, owned, to, ref operands } => self.builtin(builtin, to, operands, owned)?,
+                Op::Builtin { builtin, owned, to, ref operands } => {
+                    self.builtin(builtin, to, operands, owned, observe)?
+                }
                 Op::Jump { target } => next = target as usize,
                 Op::Test { value, when, target } => {
                     if self.test(value)? == when {

@@ -4,5 +4,6 @@ mod files;
 mod in_place;
 mod messages;
 mod rules;
+mod services;
 mod support;
 mod values;

@@ -14,7 +14,7 @@ impl<L: Ledger> Machine<'_, L> {
     }
 
     /// The value of an operand that is taken, which is always in a temporary.
-    fn taken(&mut self, operand: Operand) -> Word {
+    pub(super) fn taken(&mut self, operand: Operand) -> Word {
         if let Operand::Register(register) = operand { self.take(register) } else { self.peek(operand) }
     }
 

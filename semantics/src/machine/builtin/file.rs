@@ -1,4 +1,4 @@
-//! Reading files. Each row counts against the memory limit as it arrives.
+//! Reading and writing files. Each row that is read counts against the memory limit as it arrives.
 
 use sysm_tables::{Cell, Error, Reader, Setting};
 
@@ -8,6 +8,7 @@ use crate::trap::{Attempt, Trap};
 
 impl<L: Ledger> Machine<'_, L> {
     pub(super) fn read_lines(&mut self, path: Word) -> Attempt<Word> {
+        self.flush_tables()?;
         let reader = Reader::lines(self.path(path, "`read_lines` needs a string for its path")?).or_else(refuse)?;
         self.read_rows(reader, |_, cells| Ok(cells[0]))
     }
@@ -20,9 +21,27 @@ impl<L: Ledger> Machine<'_, L> {
         let fields = options.identity().into_iter().flat_map(|record| &self.store.cell(record).dependents);
         let mut settings = Vec::from_iter(fields.map(|&(name, word)| (self.field_name(name), self.setting(word))));
         settings.sort_unstable_by_key(|&(name, _)| name);
+        self.flush_tables()?;
         let reader = Reader::table(path, &settings).or_else(refuse)?;
         let names = Vec::from_iter(reader.columns().iter().map(|column| self.symbol(&column.name)));
         self.read_rows(reader, |this, cells| this.store.with_dependents(Word::Unit, &names, cells))
+    }
+
+    pub(super) fn create_table(&self, path: Word) -> Attempt {
+        self.tables.create(self.path(path, "`create_table` needs a string for its path")?).or_else(refuse)
+    }
+
+    /// Gives the row's line if that is for the output.
+    pub(super) fn write_row(&self, path: Word, separator: Word, cells: Word) -> Attempt<Option<String>> {
+        let path = self.path(path, "`write_row` needs a string for its path")?;
+        let separator = self.as_string(separator, "`write_row` needs a string for its separator")?;
+        let (_, cells) = self.as_list(cells, "`write_row` needs a list of cells")?;
+        let cells = cells.iter().map(|&cell| self.as_string(cell, "`write_row` needs a string for each cell"));
+        self.tables.write_row(path, separator, &cells.collect::<Attempt<Vec<_>>>()?).or_else(refuse)
+    }
+
+    pub(in crate::machine) fn flush_tables(&self) -> Attempt {
+        self.tables.flush().or_else(refuse)
     }
 
     fn path(&self, path: Word, need: &str) -> Attempt<&str> {

@@ -3,18 +3,28 @@
 mod collection;
 mod file;
 mod number;
+mod service;
 mod string;
+
+use std::ops::ControlFlow;
 
 use sysm_calculus::resolved::Builtin;
 
 use super::Machine;
 use crate::code::{Operand, Register};
 use crate::store::{Ledger, Word};
-use crate::trap::{Attempt, Trap};
+use crate::trap::Attempt;
 
 impl<L: Ledger> Machine<'_, L> {
     #[inline(never)]
-    pub(super) fn builtin(&mut self, builtin: Builtin, to: Register, operands: &[Operand; 3], owned: bool) -> Attempt {
+    pub(super) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        to: Register,
+        operands: &[Operand; 3],
+        owned: bool,
+        observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
+    ) -> Attempt {
         use Builtin::*;
         let [first, second, third] = *operands;
         let (a, b, c) = (self.operand(first, 0)?, self.operand(second, 1)?, self.operand(third, 2)?);
@@ -50,7 +60,7 @@ impl<L: Ledger> Machine<'_, L> {
             Pow => self.of_reals(builtin, [a, b], |[x, y]| x.powf(y))?,
             ReadLines => self.read_lines(a)?,
             ReadTable => self.read_table(a, b)?,
-            Service(service) => return Trap::Error(format!("`{}` isn't available", service.name())).raise(),
+            Service(service) => self.service(service, *operands, observe)?,
             Len | At | Append | Concat | Put => unreachable!("`{}` has an instruction of its own", builtin.name()),
         };
         operands.iter().for_each(|&operand| self.finish_with(operand));
