@@ -77,14 +77,18 @@ lint: lint-cpp lint-editors lint-nim lint-python
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run scripts/*.sh benches/*.sh
 
-# The runtime's headers are checked through the two that include the others.
+# The runtime's headers are checked through those that include the others.
 lint-cpp:
 	@scripts/install-packages.sh lint
 	$(call llvm,clang-format) --style=file:semantics/.clang-format --dry-run --Werror \
-		semantics/native/runtime/* semantics/reader/* benches/native/*.h benches/native*/*/*.cpp
+		semantics/native/runtime/*.hpp semantics/native/runtime/hosted/* semantics/reader/* \
+		benches/native/*.h benches/native*/*/*.cpp
 	$(call llvm,clang-tidy) --config-file=semantics/.clang-tidy --quiet \
 		semantics/native/runtime/holes.hpp semantics/native/runtime/process.hpp semantics/reader/*.cpp \
 		benches/native*/*/*.cpp -- -std=c++17 -Wno-undefined-inline
+	$(call llvm,clang-tidy) --config-file=semantics/.clang-tidy --quiet \
+		semantics/native/runtime/hosted/threads.hpp semantics/native/runtime/hosted/ranks.hpp \
+		-- -std=c++17 -Wno-undefined-inline -DSYSM_HOSTED $$(mpicxx --showme:compile | sed 's/-I/-isystem /g')
 
 lint-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh lint

@@ -36,6 +36,8 @@ test   libfmt-dev          fmt         pkg-config --exists fmt || brew list fmt
 test   nlohmann-json3-dev  nlohmann-json ls /usr/include/nlohmann/json.hpp || brew list nlohmann-json
 test   libprotobuf-dev     protobuf    pkg-config --exists protobuf || brew list protobuf
 test   libgmock-dev        googletest  ls /usr/include/gmock/gmock.h || brew list googletest
+test   libopenmpi-dev      open-mpi    command -v mpicxx
+test   openmpi-bin         open-mpi    command -v mpirun
 browser chromium           chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
 dist   patchelf            patchelf    command -v patchelf
 dist   jq                  jq          command -v jq
@@ -71,6 +73,7 @@ savings catch              -           ls /usr/include/catch.hpp
 alarms libpq-dev           libpq       pkg-config --exists libpq
 lint   clang-format-19     llvm@19     command -v clang-format-19 || brew list llvm@19
 lint   clang-tidy-19       llvm@19     command -v clang-tidy-19 || brew list llvm@19
+lint   libopenmpi-dev      open-mpi    command -v mpicxx
 lint   python3-venv        python      python3 -m ensurepip --version
 lint   shellcheck          shellcheck  command -v shellcheck
 lint   lua-check           luacheck    command -v luacheck

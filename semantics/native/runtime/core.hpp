@@ -11,6 +11,12 @@
 #ifndef SYSM_INLINE
 #define SYSM_INLINE [[gnu::always_inline]] inline
 #endif
+// A hosted program runs as several peers, which may be threads. See the folder `hosted`.
+#ifdef SYSM_HOSTED
+#define SYSM_PER_PEER thread_local
+#else
+#define SYSM_PER_PEER
+#endif
 #define SYSM_COLD [[gnu::cold, gnu::noinline]] inline
 #define SYSM_PRAGMA(text) _Pragma(#text)
 #define SYSM_UNROLLED(rounds) SYSM_PRAGMA(GCC unroll rounds)

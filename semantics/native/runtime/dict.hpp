@@ -8,6 +8,9 @@ namespace sysm {
 // Ends the run, and shows the key.
 template <class Key> [[noreturn, gnu::cold, gnu::noinline]] void no_key(const Key& key, Line line);
 
+// Its address differs from run to run, so that no file can be made to collide. Only speed depends on it.
+inline const char hash_seed = 0;
+
 // An `Entry` has a `key` and a `value`, and `with_key` makes one. A string is looked up by its `Chars`.
 template <class Entry> class Dict {
   public:
@@ -82,9 +85,8 @@ template <class Entry> class Dict {
   private:
     static constexpr std::uint32_t none = UINT32_MAX;
 
-    // The seed differs from run to run, so that no file can be made to collide. Only speed depends on it.
     template <class Key> SYSM_INLINE static Word code(const Key& key) {
-        return hash(reinterpret_cast<std::uintptr_t>(&pool), key) >> 32;
+        return hash(reinterpret_cast<std::uintptr_t>(&hash_seed), key) >> 32;
     }
 
     template <class Key> [[nodiscard]] SYSM_INLINE bool is_at(std::uint32_t position, const Key& key) const {

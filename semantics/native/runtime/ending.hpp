@@ -21,18 +21,18 @@ struct Run {
     Limits limits;
     // It is called once the trace is out, and the process then exits.
     void (*report)(const Fault& fault) = print_fault;
-    // The flag for the limit that was last reached.
-    const char* limit_flag = "";
 };
 
 inline Run running;
+// The flag for the limit that was last reached.
+inline SYSM_PER_PEER const char* limit_flag = "";
 
 inline void print_fault(const Fault& fault) {
     char line[16] = "";
     if (fault.line != 0) std::snprintf(line, sizeof line, ":%u", fault.line);
     note("error[fault]: ", fault.message);
     note("  at ", running.entry.file, line);
-    if (fault.ending == Ending::limit) note("  help: raise the limit with `", running.limit_flag, "`");
+    if (fault.ending == Ending::limit) note("  help: raise the limit with `", limit_flag, "`");
 }
 
 [[noreturn]] SYSM_COLD void stop(const Fault& fault) {
@@ -60,23 +60,27 @@ inline void fail(Ending ending, Line line, const char* format, ...) {
 }
 
 inline void fail_too_deep(Line line) {
-    running.limit_flag = "--max-depth";
+    limit_flag = "--max-depth";
     fail(Ending::limit, line, "calls nest past the depth limit of %llu", running.limits.depth);
 }
 
-// It never throws, since that takes memory too.
-inline void fail_no_memory(Line line) {
-    running.limit_flag = "--max-memory";
+inline Fault lack_of_memory(Line line) {
+    limit_flag = "--max-memory";
     Fault fault{Ending::limit, line, {}};
     std::snprintf(fault.message, sizeof fault.message,
                   "the run needs more memory than it can get within the limit of %llu MiB", running.limits.mebibytes);
-    stop(fault);
+    return fault;
 }
 
+// It never throws, since that takes memory too.
+inline void fail_no_memory(Line line) { stop(lack_of_memory(line)); }
+
+#ifndef SYSM_HOSTED
 inline void finish() {
 #ifndef SYSM_SANITIZED
     leave(outcome_of_writing(flush_trace()));
 #endif
 }
+#endif
 
 } // namespace sysm

@@ -12,19 +12,26 @@ namespace sysm {
 struct Heap {
     std::size_t limit = std::size_t{1} << 30;
     std::size_t used = 0;
-    std::size_t pooled = 0;
+    static inline SYSM_PER_PEER std::size_t pooled = 0;
 };
 
 inline Heap heap;
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 
+#ifdef SYSM_HOSTED
+inline void charge(std::size_t bytes, Line line);
+inline void refund(std::size_t bytes);
+#else
 inline void charge(std::size_t bytes, Line line) {
     if (bytes > heap.limit - heap.used) fail_no_memory(line != 0 ? line : pool.copying);
     heap.used += bytes;
 }
 
+inline void refund(std::size_t bytes) { heap.used -= bytes; }
+
 inline bool is_plentiful(std::uint64_t bytes) { return bytes <= (heap.limit - heap.used) / 4; }
+#endif
 
 // Huge pages spare most page faults, and most misses in the processor's table of pages.
 inline void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
@@ -35,10 +42,10 @@ inline void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std
 }
 
 [[gnu::noinline]] inline void refill_pool(Line line) {
-    const bool is_huge = heap.pooled >= huge_page;
+    const bool is_huge = Heap::pooled >= huge_page;
     const std::size_t bytes = is_huge ? huge_page : huge_page / 32;
     charge(bytes, line);
-    heap.pooled += bytes;
+    Heap::pooled += bytes;
     void* const chunk = std::aligned_alloc(is_huge ? huge_page : 64, bytes);
     if (chunk == nullptr) fail_no_memory(line);
     if (is_huge) prefer_huge_pages(chunk, bytes);
@@ -61,7 +68,7 @@ inline void* allocate_for_good(std::size_t bytes, void* old) {
 }
 
 [[gnu::noinline]] inline void release_large(void* block, std::size_t bytes) {
-    heap.used -= bytes;
+    refund(bytes);
     std::free(block);
 }
 

@@ -15,7 +15,7 @@
 #ifdef SYSM_SANITIZED
 #define SYSM_TABLE const
 #else
-#define SYSM_TABLE static const
+#define SYSM_TABLE static SYSM_PER_PEER const
 #endif
 
 namespace sysm {
@@ -38,9 +38,13 @@ struct Pool {
     char* end;
     // Whom to blame for an allocation that has no line of its own.
     Line copying;
+#ifdef SYSM_HOSTED
+    // The bytes freed since surplus blocks were last handed back.
+    std::size_t freed;
+#endif
 };
 
-inline Pool pool{};
+inline SYSM_PER_PEER Pool pool{};
 
 [[noreturn, gnu::cold]] inline void fail_no_memory(Line line);
 inline bool is_plentiful(std::uint64_t bytes);
@@ -50,6 +54,10 @@ inline void* allocate_for_good(std::size_t bytes, void* old = nullptr);
 void refill_pool(Line line);
 void* resize_large(void* block, std::size_t from, std::size_t to, Line line);
 void release_large(void* block, std::size_t bytes);
+#ifdef SYSM_HOSTED
+// A block of so many granules that a peer has handed back, or null.
+void* reuse_surplus(std::size_t size);
+#endif
 
 constexpr std::size_t granules(std::size_t bytes) { return (bytes + granule - 1) / granule; }
 
@@ -61,7 +69,12 @@ SYSM_INLINE void* allocate(std::size_t bytes, Line line) {
         first = block->next;
         return block;
     }
-    if (SYSM_RARELY(static_cast<std::size_t>(pool.end - pool.unused) < bytes)) refill_pool(line);
+    if (SYSM_RARELY(static_cast<std::size_t>(pool.end - pool.unused) < bytes)) {
+#ifdef SYSM_HOSTED
+        if (void* const block = reuse_surplus(granules(bytes))) return block;
+#endif
+        refill_pool(line);
+    }
     char* const block = pool.unused;
     pool.unused += granules(bytes) * granule;
     return block;
@@ -73,6 +86,9 @@ SYSM_INLINE void release(void* block, std::size_t bytes) {
     } else {
         FreeBlock*& first = pool.free[granules(bytes)];
         first = new (block) FreeBlock{first};
+#ifdef SYSM_HOSTED
+        pool.freed += bytes;
+#endif
     }
 }
 

@@ -88,7 +88,7 @@ inline Text chr(Integer code, Line line) {
 }
 
 // The characters with 256 numbers in a row, as strings that are never freed.
-inline Text* character_pages[0x1100];
+inline SYSM_PER_PEER Text* character_pages[0x1100];
 
 SYSM_COLD Text* make_character_page(std::uint32_t number) {
     auto* const page = static_cast<Text*>(allocate_for_good(256 * sizeof(Text)));

@@ -126,7 +126,7 @@ class Excerpt {
         }
     }
 
-    static inline Excerpt* open = nullptr;
+    static inline SYSM_PER_PEER Excerpt* open = nullptr;
     std::size_t size_ = 0;
 };
 

@@ -18,7 +18,7 @@ struct TraceBuffer {
     bool is_terminal;
 };
 
-inline TraceBuffer trace{};
+inline SYSM_PER_PEER TraceBuffer trace{};
 
 inline int flush_trace() {
     if (trace.line == 0) return 0;
@@ -52,6 +52,7 @@ SYSM_COLD void make_room_in_trace(std::size_t more) {
     trace.size += size;
 }
 
+#ifndef SYSM_HOSTED
 inline void end_trace_line() {
     if (trace.is_terminal) {
         stop_unless_written(write_printable(STDOUT_FILENO, trace.bytes, trace.size));
@@ -62,5 +63,6 @@ inline void end_trace_line() {
         trace.line = trace.size;
     }
 }
+#endif
 
 } // namespace sysm

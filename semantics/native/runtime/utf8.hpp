@@ -25,7 +25,7 @@ class Bookmark {
   public:
     // Strings share a few, and so take turns.
     static Bookmark& of(const char* bytes) {
-        static Bookmark all[256];
+        static SYSM_PER_PEER Bookmark all[256];
         return all[mix(0, reinterpret_cast<std::uintptr_t>(bytes)) >> 56];
     }
 
@@ -36,6 +36,9 @@ class Bookmark {
 
     std::size_t offset(const char* bytes, std::size_t size, std::size_t index) {
         if (room_ <= size / stride) {
+#ifdef SYSM_HOSTED
+            is_any_used = true;
+#endif
             room_ = (2 * size / stride) + 1;
             stops_ = static_cast<std::uint32_t*>(allocate_for_good(room_ * sizeof *stops_, stops_));
         }
@@ -56,6 +59,10 @@ class Bookmark {
         while (index_ > index) index_ -= continues(bytes[--offset_]) ? 0U : 1U;
         return offset_;
     }
+
+#ifdef SYSM_HOSTED
+    static inline thread_local bool is_any_used = false;
+#endif
 
   private:
     static constexpr std::size_t stride = 16;

@@ -229,7 +229,7 @@ SYSM_INLINE const Value& Value::part(const Value& index, Line line) const {
 
 // The tagged twin of what `character` gives.
 inline const Value& Value::lasting(const Text& character) {
-    static Value** pages[0x1100];
+    static SYSM_PER_PEER Value** pages[0x1100];
     const std::uint32_t code = code_at(character.data());
     Value**& page = pages[code >> 8];
     if (page == nullptr) page = new (allocate_for_good(256 * sizeof(Value*))) Value*[256]();
@@ -262,7 +262,7 @@ inline void Value::join(const Chars& more, Line line) {
 }
 
 inline const List<Dependent>& Value::dependents() const {
-    static const List<Dependent> none;
+    static SYSM_PER_PEER const List<Dependent> none;
     return has_cell_ ? cell()->dependents : none;
 }
 

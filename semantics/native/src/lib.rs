@@ -4,6 +4,7 @@ mod coalesce;
 mod emit;
 mod fusion;
 mod holes;
+mod hosted;
 mod inputs;
 mod ir;
 mod lower;
@@ -17,7 +18,10 @@ pub mod toolchain;
 use sysm_base::{Diagnostic, ListFate};
 use sysm_calculus::Program;
 
+pub use hosted::Peers;
 use ir::{Builtin, Unit};
+use runtime::Process;
+use toolchain::Needs;
 
 /// Every pass recurses through the program's nesting, which the parser bounds.
 const STACK: usize = 256 << 20;
@@ -40,13 +44,22 @@ pub struct Translation {
     pub reads_files: bool,
     pub lists: Vec<ListFate>,
     may_meet_holes: bool,
+    process: Process,
 }
 
 impl Translation {
+    pub fn needs(&self) -> Needs {
+        let reader = self.reads_files || self.process != Process::Plain;
+        Needs { exceptions: self.defers_faults, reader, mpi: self.process == Process::Ranks }
+    }
+
     /// A whole source file.
     pub fn cpp(&self) -> String {
-        let main = "int main(int count, char** arguments) { return sysm::start(program::entry, count, arguments); }";
-        let (before, code, after) = (runtime::before(), &self.code, runtime::after());
+        let hosting = if self.process == Process::Plain { "" } else { "program::hosting, " };
+        let main = format!(
+            "int main(int count, char** arguments) {{ return sysm::start(program::entry, {hosting}count, arguments); }}"
+        );
+        let (before, code, after) = (self.process.before(), &self.code, self.process.after());
         // Such a program tests every value, and inlining it all would double the compiler's time.
         let inlining = if self.may_meet_holes { "#define SYSM_INLINE inline\n" } else { "" };
         format!(
@@ -57,10 +70,32 @@ impl Translation {
 
 /// Translates `program`, or gives its syntax and static errors. Faults will name `file`.
 pub fn translate(program: &Program, file: &str, options: Options) -> Result<Translation, Vec<Diagnostic>> {
+    translate_for(Process::Plain, program, file, options)
+}
+
+/// Likewise for a hosted program, which has no `supply` names and passes `check`. Faults will name the places of `peers`.
+pub fn translate_hosted(
+    program: &Program,
+    file: &str,
+    options: Options,
+    peers: &Peers,
+) -> Result<Translation, Vec<Diagnostic>> {
+    let mut translation =
+        translate_for(if peers.mpi { Process::Ranks } else { Process::Threads }, program, file, options)?;
+    translation.code += &peers.declaration();
+    Ok(translation)
+}
+
+fn translate_for(
+    process: Process,
+    program: &Program,
+    file: &str,
+    options: Options,
+) -> Result<Translation, Vec<Diagnostic>> {
     stacker::grow(STACK, || {
         let resolved = program.resolve()?;
         let reads_files = resolved.calls(Builtin::reads_file);
-        if holes::are_possible(program) {
+        if process == Process::Plain && holes::are_possible(program) {
             let code = holes::translate(program, file, options.canonical)?;
             return Ok(Translation {
                 code,
@@ -68,10 +103,15 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
                 reads_files,
                 lists: Vec::new(),
                 may_meet_holes: true,
+                process,
             });
         }
         let source = program.source();
-        let mut versions = inputs::versions(lower::lower(&resolved, source, options.canonical));
+        let mut lowered = lower::lower(&resolved, source, options.canonical);
+        if process == Process::Ranks {
+            hosted::post_strings(&mut lowered);
+        }
+        let mut versions = inputs::versions(lowered);
         let mut lists = Vec::new();
         // The usual version comes last here, so its lists are the ones reported.
         for unit in versions.iter_mut().rev() {
@@ -90,6 +130,7 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
             reads_files,
             lists,
             may_meet_holes: false,
+            process,
         })
     })
 }

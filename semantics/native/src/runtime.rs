@@ -40,19 +40,58 @@ const AFTER: &[&str] = &[
     include_str!("../runtime/numerals.hpp"),
     include_str!("../runtime/stack.hpp"),
     include_str!("../runtime/run.hpp"),
-    sysm_semantics::READER_HEADER,
-    include_str!("../runtime/input.hpp"),
-    include_str!("../runtime/process.hpp"),
+    include_str!("../runtime/arguments.hpp"),
 ];
 
-/// What a [`Translation::code`](crate::Translation::code) needs before it.
+const PLAIN: &[&str] =
+    &[sysm_semantics::READER_HEADER, include_str!("../runtime/input.hpp"), include_str!("../runtime/process.hpp")];
+
+const SERVICES: &str = include_str!("../runtime/hosted/services.hpp");
+
+const HOSTED: &[&str] = &[
+    include_str!("../runtime/hosted/lock.hpp"),
+    include_str!("../runtime/hosted/shared_heap.hpp"),
+    include_str!("../runtime/hosted/writer.hpp"),
+    include_str!("../runtime/hosted/launch.hpp"),
+    include_str!("../runtime/hosted/peer.hpp"),
+];
+
+const THREADS: &[&str] = &[include_str!("../runtime/hosted/threads.hpp")];
+const RANKS: &[&str] = &[include_str!("../runtime/hosted/network.hpp"), include_str!("../runtime/hosted/ranks.hpp")];
+
+/// How the top level is run: once, or once in each peer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Process {
+    Plain,
+    Threads,
+    Ranks,
+}
+
+impl Process {
+    pub fn before(self) -> String {
+        match self {
+            Process::Plain => joined(BEFORE) + PREAMBLE,
+            _ => joined(&[&["#define SYSM_HOSTED"], BEFORE, &[SERVICES]].concat()) + PREAMBLE,
+        }
+    }
+
+    pub fn after(self) -> String {
+        joined(&match self {
+            Process::Plain => [AFTER, PLAIN].concat(),
+            Process::Threads => [AFTER, HOSTED, THREADS].concat(),
+            Process::Ranks => [AFTER, HOSTED, RANKS].concat(),
+        })
+    }
+}
+
+/// What the [`code`](crate::Translation::code) of a program that isn't hosted needs before it.
 pub fn before() -> String {
-    joined(BEFORE) + PREAMBLE
+    Process::Plain.before()
 }
 
 /// What must follow it, in the same file.
 pub fn after() -> String {
-    joined(AFTER)
+    Process::Plain.after()
 }
 
 fn joined(headers: &[&str]) -> String {

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use sysm_base::host::Host;
 use sysm_base::{AnyError, Diagnostic, FileError};
-use sysm_native::toolchain::{Needs, READER, Toolchain};
+use sysm_native::toolchain::{READER, Toolchain};
 use sysm_native::{Options, Translation, translate};
 use sysm_system_m::SystemM;
 use sysm_workspace::interrupt::Uninterrupted;
@@ -127,7 +127,6 @@ fn compile(translation: &Translation) -> Result<Vec<u8>, AnyError> {
     let scratch = tempfile::Builder::new().prefix("sysm-build-").tempdir().map_err(BuildError::Scratch)?;
     let folder = scratch.path().to_owned();
     Uninterrupted::begin().undo_on_signal(|_| drop(fs::remove_dir_all(folder)));
-    let needs = Needs { exceptions: translation.defers_faults, reader: translation.reads_files };
-    let executable = Toolchain::from_environment()?.compile(&translation.cpp(), needs, scratch.path())?;
+    let executable = Toolchain::from_environment()?.compile(&translation.cpp(), translation.needs(), scratch.path())?;
     Ok(fs::read(executable).map_err(BuildError::Scratch)?)
 }

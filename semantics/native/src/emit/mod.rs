@@ -10,6 +10,7 @@ mod loops;
 pub(crate) mod names;
 mod operators;
 mod reserve;
+mod services;
 mod statement;
 mod structs;
 pub(crate) mod tagged;
@@ -18,7 +19,7 @@ mod types;
 use sysm_base::Source;
 
 use crate::inputs::SMALL;
-use crate::ir::*;
+use crate::ir::{CallGraph, Shape, StmtKind, Unit, walk};
 use crate::ranges::Ranges;
 use body::{Body, Context};
 use constants::Constants;

@@ -108,6 +108,12 @@ impl<'p> Body<'_, 'p> {
                 let call = self.call(*callee, arguments, target.as_ref().map(|target| self.typing.place(target)), at);
                 target.iter().fold(call, |call, target| self.assignment(target, call, is_new))
             }
+            &StmtKind::Call(ref target, Callee::Service(service, list), ref arguments) => {
+                let call = self.service(service, list, arguments, at);
+                target.iter().zip(services::result(service, list)).fold(call, |call, (target, shape)| {
+                    self.assignment(target, self.convert(call, shape, self.typing.place(target), at), is_new)
+                })
+            }
             StmtKind::Call(_, Callee::Held, _) => unreachable!("shapes give every call its function"),
             StmtKind::Append(list, value) => {
                 let element = self.typing.shapes.element(self.typing.place(list));

@@ -51,11 +51,11 @@ impl Effects {
     pub fn of<'p>(block: &[Stmt<'p>], typing: Typing<'_, 'p>, calls: &[Effects]) -> Effects {
         let mut effects = Effects::default();
         walk(block, &mut |statement| {
+            effects.prints |= statement.prints();
             effects.faults |= statement_can_fault(statement, typing);
             statement.operands(&mut |operand| effects.faults |= typing.can_fault(operand));
             effects.faults |= statement.parts().1.into_iter().flatten().any(|place| !is_reachable(place, typing));
             match &statement.kind {
-                StmtKind::Observe(..) => effects.prints = true,
                 StmtKind::Call(_, Callee::Function(callee), _) => effects = effects | calls[*callee],
                 StmtKind::Loop(body) => effects.spins |= !is_finite(body),
                 // The fault that was kept may be of either kind.
@@ -79,6 +79,7 @@ fn statement_can_fault<'p>(statement: &Stmt<'p>, typing: Typing<'_, 'p>) -> bool
         StmtKind::Generate(_, series, _) => {
             statement.reads_file() || series.operands.iter().any(|bound| typing.expr(bound) != Shape::Integer)
         }
+        StmtKind::Call(_, Callee::Service(..), arguments) => !arguments.is_empty(),
         StmtKind::Callable(..) | StmtKind::Raise(_) => true,
         _ => false,
     }

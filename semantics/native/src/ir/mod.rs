@@ -12,6 +12,7 @@ pub(crate) mod builtins;
 mod calls;
 mod faults;
 mod scopes;
+pub(crate) mod services;
 mod shape;
 mod tree;
 mod typing;

@@ -1,6 +1,7 @@
 //! Functions, statements, expressions and places.
 
 use sysm_base::Span;
+pub(crate) use sysm_calculus::builtin::Service;
 pub(crate) use sysm_calculus::resolved::{BinaryOp, Builtin};
 
 use super::shape::{Shape, Shapes};
@@ -137,6 +138,8 @@ pub(crate) enum Callee {
     Function(FunctionId),
     /// What the first argument holds. None is left once shapes are known.
     Held,
+    /// With the shape of the list that it gives, or that `post` adds to, if any.
+    Service(Service, Shape),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,9 @@
 
 use super::builtins;
 use super::shape::{Shape, Shapes};
-use super::tree::{Access, BinaryOp, Expr, ExprKind, Function, Place, Source, Step, StmtKind, UnaryOp, Variable};
+use super::tree::{
+    Access, BinaryOp, Callee, Expr, ExprKind, Function, Place, Source, Step, StmtKind, UnaryOp, Variable,
+};
 use super::visit::walk_mut;
 
 /// The owner of a field is a record, and that of an element a list, a dict or a string, unless it is `Tagged` or `Never`.
@@ -87,6 +89,9 @@ impl Function<'_> {
                 && let Source::Rows(shape, _) = &mut series.source
             {
                 visit(shape);
+            }
+            if let StmtKind::Call(_, Callee::Service(_, list), _) = &mut statement.kind {
+                visit(list);
             }
             statement.exprs_mut(&mut |expr| {
                 use ExprKind::*;

@@ -21,6 +21,7 @@ impl<'p> Builder<'_, 'p> {
                 Expr::unary(UnaryOp::Len, operands.remove(0), at)
             }
             Builtin::Range => ExprKind::Range(Shape::Never, operands).at(at),
+            Builtin::Service(service) => self.service(service, operands, at),
             Builtin::Get => self.get(operands, at),
             Builtin::ReadLines => self.read(Source::Lines, operands, at),
             Builtin::ReadTable => self.read(Source::Rows(Shape::Never, Vec::new()), operands, at),
@@ -43,6 +44,19 @@ impl<'p> Builder<'_, 'p> {
             lowered.insert(0, ExprKind::Integer(0).at(at));
         }
         lowered
+    }
+
+    fn service(&mut self, service: Service, arguments: Vec<Expr<'p>>, at: At) -> Expr<'p> {
+        let list = match service {
+            Service::Post | Service::Receive => Shape::List(services::MESSAGES),
+            Service::Settings => Shape::List(services::SETTINGS),
+            _ => Shape::Never,
+        };
+        let result = services::result(service, list).map(|_| self.temporary(service.name()));
+        let target = result.map(|result| Place::whole(result, Access::Write));
+        self.push(StmtKind::Call(target, Callee::Service(service, list), arguments), at.0);
+        let nothing = ExprKind::Record(Shape::Never, Code::default(), Vec::new()).at(at);
+        result.map_or(nothing, |result| Expr::variable(result, Access::Read, at))
     }
 
     /// A test and an index, so that the value can be referred to like any element.

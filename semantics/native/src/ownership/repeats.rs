@@ -8,9 +8,7 @@ const LONGEST_GAP: usize = 8;
 pub(super) fn reuse_results(functions: &mut [Function]) {
     let prints = CallGraph::of(functions).reaches(|function| {
         let mut prints = false;
-        walk(&functions[function].body, &mut |statement| {
-            prints |= matches!(statement.kind, StmtKind::Observe(..)) || statement.reads_file()
-        });
+        walk(&functions[function].body, &mut |statement| prints |= statement.prints() || statement.reads_file());
         prints
     });
     for Function { variables, parameters, body, .. } in functions {

@@ -10,7 +10,10 @@ pub(super) fn share_copied<'p>(functions: &[Function<'p>], shapes: &mut Shapes<'
     let records = 0..shapes.records.len();
     let graph = nesting(shapes);
     let copied = graph.reached_from(repeated_copies(functions, shapes));
-    let nodes = Vec::from_iter(records.clone().filter(|&record| copied[record] && graph.is_recursive(record)));
+    // Counts aren't atomic, so no node may be shared between peers.
+    let posted = graph.reached_from(messages(functions, shapes));
+    let is_node = |&record: &usize| copied[record] && !posted[record] && graph.is_recursive(record);
+    let nodes = Vec::from_iter(records.clone().filter(is_node));
     // A cycle with no box passes through a list, whose elements get one.
     let unboxed =
         |record: usize| if shapes.records[record].is_boxed { Vec::new() } else { graph.callees[record].clone() };
@@ -39,6 +42,18 @@ fn within(shapes: &Shapes, shape: Shape) -> Option<usize> {
         Shape::List(_) => within(shapes, shapes.element(shape)),
         _ => None,
     }
+}
+
+fn messages(functions: &[Function], shapes: &Shapes) -> Vec<usize> {
+    let mut posted = Vec::new();
+    for function in functions {
+        walk(&function.body, &mut |statement| {
+            if let Some((Service::Post, messages)) = statement.service() {
+                posted.extend(within(shapes, messages));
+            }
+        });
+    }
+    posted
 }
 
 fn repeated_copies<'p>(functions: &[Function<'p>], shapes: &Shapes<'p>) -> Vec<usize> {

@@ -94,6 +94,8 @@ impl<'p> Study<'_, '_, 'p> {
                 let result = self.read(Some(Slot::Result(callee)));
                 target.iter().for_each(|target| self.write(target, result));
             }
+            &StmtKind::Call(_, Callee::Service(Service::Post, messages), _) => self.add(elements(messages), values[1]),
+            StmtKind::Call(Some(target), Callee::Service(..), _) => self.write(target, Interval::ALL),
             StmtKind::Append(list, _) => self.add(elements(self.typing.place(list)), values[0]),
             StmtKind::Return(Some(_)) => self.solver.add(Slot::Result(self.id), values[0]),
             StmtKind::If(condition, then, otherwise) => self.branches(condition, [then, otherwise]),

@@ -147,6 +147,13 @@ impl<'a, 'p> Inference<'a, 'p> {
                 let shape = self.expr(value);
                 self.write(target, shape);
             }
+            &StmtKind::Call(ref target, Callee::Service(service, list), ref arguments) => {
+                self.service(service, list, arguments);
+                target
+                    .iter()
+                    .zip(services::result(service, list))
+                    .for_each(|(target, shape)| self.write(target, shape));
+            }
             StmtKind::Call(target, callee, arguments) => self.call(target.as_ref(), *callee, arguments),
             StmtKind::Append(list, value) => {
                 let (shape, list) = (self.expr(value), self.place(list));
@@ -202,6 +209,19 @@ impl<'a, 'p> Inference<'a, 'p> {
             }
             let result = self.classes.read(frame, self.task);
             target.inspect(|target| self.write(target, result));
+        }
+    }
+
+    fn service(&mut self, service: Service, list: Shape, arguments: &[Expr<'p>]) {
+        let shapes = Vec::from_iter(arguments.iter().map(|argument| self.expr(argument)));
+        if list == Shape::List(services::SETTINGS) {
+            self.raise_field(services::SETTINGS, ELEMENTS, Shape::List(services::STRINGS));
+            self.raise_field(services::STRINGS, ELEMENTS, Shape::Text);
+        }
+        match (service, list, &shapes[..]) {
+            (Service::Post, Shape::List(messages), &[_, message]) => self.raise_field(messages, ELEMENTS, message),
+            (Service::WriteRow, _, &[.., Shape::List(cells)]) => self.raise_field(cells, ELEMENTS, Shape::Text),
+            _ => {}
         }
     }
 

@@ -39,7 +39,7 @@ pub(super) fn of<'p>(originals: &[Function<'p>]) -> Instances<'p> {
         group.iter().for_each(|&routine| walk(&originals[routine].body, &mut |_| size += 1));
         sizes[number] = size;
     }
-    let instances = Instances { functions: Vec::new(), generic: Vec::new(), literals: 0 };
+    let instances = Instances { functions: Vec::new(), generic: Vec::new(), literals: services::CLASSES };
     let mut copier = Copier { originals, instances, members: FxHashMap::default(), family_of: Vec::new(), families: 0 };
     copier.member(0, 0);
     let mut values = values.concat();

@@ -52,6 +52,7 @@ pub fn run<'j>(build: Build, jobs: &[Job<'j>]) -> Vec<Result<Run, String>> {
     let needs = Needs {
         exceptions: jobs.iter().any(|job| job.translation.defers_faults),
         reader: jobs.iter().any(|job| job.translation.reads_files),
+        mpi: false,
     };
     let mut refused = BTreeMap::new();
     while let Err(complaints) = compile(build, needs, &codes, folder.path()) {
