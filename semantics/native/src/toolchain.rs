@@ -12,10 +12,11 @@ use sysm_calculus::MAX_NESTING;
 pub const READER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/reader.o"));
 
 /// Writes [`READER`] into `folder`, and gives the arguments that make a compiler link it.
-pub fn link_reader(folder: &Path) -> io::Result<[OsString; 2]> {
+pub fn link_reader(folder: &Path) -> io::Result<[OsString; 3]> {
     let object = folder.join("reader.o");
     fs::write(&object, READER)?;
-    Ok([object.into(), "-ldl".into()])
+    let drop_unused = if cfg!(target_os = "macos") { "-Wl,-dead_strip" } else { "-Wl,--gc-sections" };
+    Ok([object.into(), "-ldl".into(), drop_unused.into()])
 }
 
 /// What a source file needs beyond the usual.
