@@ -40,7 +40,7 @@ template <class T> std::string_view content_of(const T& value) {
 
 template <class T> T value_of(std::string_view content) {
     T value;
-    std::memcpy(&value, content.data(), sizeof value);
+    content.copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }
 
@@ -244,7 +244,7 @@ inline void refuse_together(const char* error) {
     int first = 0;
     MPI_Allreduce(&own, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
     if (first == INT32_MAX) return;
-    if (first == own) note("error: ", error);
+    if (error != nullptr && first == own) note("error: ", error);
     MPI_Finalize();
     leave(Outcome::failed);
 }
