@@ -9,6 +9,9 @@ impl<'p> Body<'_, 'p> {
         let (line, name, shapes) = (self.line(at), builtin.name(), self.typing.shapes);
         let Some(first) = operands.first() else { return format!("{}()", self.type_name(made)) };
         let shape = self.typing.expr(first);
+        if builtin == builtins::DUPLICATE {
+            return format!("m::copy<{}>({}, {line})", self.type_name(shape), self.expr(first));
+        }
         let is_untagged = builtins::suits(builtin, shape);
         let operand = |(position, operand): (usize, &Expr<'p>)| match (builtins::operand(builtin, position), shape) {
             (Some(Shape::Text), _) if self.typing.expr(operand).is_text() => self.chars(operand),

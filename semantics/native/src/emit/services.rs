@@ -14,6 +14,7 @@ impl<'p> Body<'_, 'p> {
             Service::Clock | Service::Rank => format!("m::peer::{name}()"),
             Service::Settings => format!("m::peer::settings<{}>({line})", message()),
             Service::Receive => format!("m::peer::receive<{}>({line})", message()),
+            Service::Duplicate => unreachable!("it is an expression"),
             Service::Sleep => format!("m::peer::sleep({}, {line})", integer()),
             Service::Post => {
                 let value = self.value(&arguments[1], shapes.element(list));

@@ -1,7 +1,10 @@
 //! The shapes that built-in functions take and give.
 
 use super::shape::Shape;
-use super::tree::Builtin;
+use super::tree::{Builtin, Service};
+
+/// The one service that is an expression here.
+pub(crate) const DUPLICATE: Builtin = Builtin::Service(Service::Duplicate);
 
 /// The shape that an operand must have, unless that depends on the first operand or there is a choice.
 pub(crate) fn operand(builtin: Builtin, position: usize) -> Option<Shape> {
@@ -32,6 +35,7 @@ pub(crate) fn result(builtin: Builtin, made: Shape, first: impl FnOnce() -> Shap
     use Builtin::*;
     match builtin {
         Dict | Split => made,
+        DUPLICATE => first(),
         Has | Put => Shape::Boolean,
         Find | Ord | Int => Shape::Integer,
         Chr | Text => Shape::Text,
@@ -50,7 +54,7 @@ pub(crate) fn result(builtin: Builtin, made: Shape, first: impl FnOnce() -> Shap
 pub(super) fn always_works(builtin: Builtin, operands: &[Shape]) -> bool {
     use Builtin::*;
     match (builtin, operands) {
-        (Dict, _) | (Has | Entries | Remove, [Shape::Dict(_), ..]) | (Find, [Shape::List(_), _]) => true,
+        (Dict | DUPLICATE, _) | (Has | Entries | Remove, [Shape::Dict(_), ..]) | (Find, [Shape::List(_), _]) => true,
         (Find | Split, [text, part]) => text.is_text() && part.is_text(),
         (Floor | Ceil | Round | Real, [Shape::Real]) | (Int | Real, [Shape::Integer]) => true,
         (Text, &[operand]) => suits(builtin, operand),

@@ -21,7 +21,7 @@ impl<'p> Builder<'_, 'p> {
                 Expr::unary(UnaryOp::Len, operands.remove(0), at)
             }
             Builtin::Range => ExprKind::Range(Shape::Never, operands).at(at),
-            Builtin::Service(service) => self.service(service, operands, at),
+            Builtin::Service(service) if service != Service::Duplicate => self.service(service, operands, at),
             Builtin::Get => self.get(operands, at),
             Builtin::ReadLines => self.read(Source::Lines, operands, at),
             Builtin::ReadTable => self.read(Source::Rows(Shape::Never, Vec::new()), operands, at),

@@ -109,7 +109,7 @@ impl<'p> Builder<'_, 'p> {
                     later.changed.insert(self.root(place.root));
                 }
             }
-            tree::ExprKind::Builtin(_, Builtin::Service(_)) => later.calls = true,
+            tree::ExprKind::Builtin(_, Builtin::Service(service)) => later.calls |= *service != Service::Duplicate,
             tree::ExprKind::Builtin(operands, Builtin::Append | Builtin::Concat | Builtin::Put) => {
                 later.taken.extend(self.variable_of(&operands[0]));
             }
