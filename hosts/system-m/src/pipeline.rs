@@ -111,6 +111,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_hosted_program_gets_moves_and_aliases() {
+        let text = "fn show(s) { print(s) }\nx = text(rank())\nshow(x)\ny = duplicate(x)\npost(0, y)\nprint(x)\n";
+        let program = Program::parse_hosted(text).unwrap();
+        let inferred = |refs| program.source().edited(&infer(&program, &InferOptions { refs, verify: true }).edits);
+        let moved = text.replace("0, y", "0, move y");
+        assert_eq!(inferred(false), moved);
+        assert_eq!(inferred(true), moved.replace("show(", "show(ref "));
+    }
+
+    #[test]
     fn a_wrong_proposal_stays_a_copy_and_is_reported() {
         let program = Program::parse("x = [1]\na = x\nb = x\n").unwrap();
         let graph = &program.lower().graphs[0];
