@@ -61,6 +61,8 @@ macro_rules! codes {
 codes! {
     Syntax "syntax" Error "The text doesn't follow the grammar.",
     Static "static" Error "The text follows the grammar, but breaks a rule of scope or placement.",
+    Type "type" Error "An expression or a declaration doesn't have the type that it needs.",
+    Unsupported "unsupported" Error "The program uses a part of its language that sysm doesn't have.",
     UseAfterMove "use-after-move" Error "A place is used after its value was moved away.",
     Unsupplied "unsupplied" Error "A place is used where it may be unassigned or null.",
     ClosureMarket "closure-market" Error "A function returns with a hole in its closure.",
@@ -85,7 +87,7 @@ codes! {
 impl Code {
     /// Whether this kind of finding means that the file could not be analysed in full.
     pub fn prevents_analysis(self) -> bool {
-        matches!(self, Code::Syntax | Code::Static)
+        matches!(self, Code::Syntax | Code::Static | Code::Type | Code::Unsupported)
     }
 }
 

@@ -1,0 +1,20 @@
+//! System M as lowering builds it, before it is text.
+
+mod footprints;
+mod print;
+mod references;
+mod tree;
+
+pub use print::{Text, Use};
+pub(crate) use tree::*;
+
+use footprints::Footprints;
+
+/// `driver` is System M that calls the unit's functions. In a `canonical` unit, each site copies.
+pub(crate) fn finish(mut unit: Unit, driver: &str, canonical: bool) -> Text {
+    let footprints = Footprints::of(&unit);
+    for function in &mut unit.functions {
+        references::Referrer { variables: &unit.variables, footprints: &footprints, canonical }.block(&mut function.body);
+    }
+    print::print(&unit, &footprints, driver, canonical)
+}

@@ -1,0 +1,108 @@
+//! Makes a variable a reference, by writing its source in its place, if neither changes while it is in use. System M's
+//! own aliases can't do that for an element.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::footprints::Footprints;
+use super::tree::*;
+
+pub(super) struct Referrer<'a> {
+    pub variables: &'a [Variable],
+    pub footprints: &'a Footprints,
+    pub canonical: bool,
+}
+
+impl Referrer<'_> {
+    pub fn block(&self, block: &mut Block) {
+        let mut flat = Block::new();
+        self.flatten(std::mem::take(block), &mut flat);
+        self.refer(&mut flat);
+        *block = flat;
+    }
+
+    /// Leaves no `Borrow`, at any depth.
+    fn flatten(&self, block: Block, flat: &mut Block) {
+        for mut statement in block {
+            let at = statement.at;
+            let StatementKind::Borrow(variable, place, blank, body) = statement.kind else {
+                for inner in statement.blocks_mut() {
+                    self.flatten(std::mem::take(inner), inner);
+                }
+                flat.push(statement);
+                continue;
+            };
+            let target = Place { site: None, ..place.clone() };
+            // System M moves out of an element if that is overwritten at once.
+            let blank = blank.filter(|_| place.is_element() && !self.mentions(&body, &place));
+            flat.push(Statement { kind: StatementKind::Let(variable, place.into()), at });
+            flat.extend(blank.map(|blank| Statement { kind: StatementKind::Assign(target.clone(), blank), at }));
+            self.flatten(body, flat);
+            flat.push(Statement { kind: StatementKind::Assign(target, variable.into()), at });
+        }
+    }
+
+    fn mentions(&self, block: &[Statement], place: &Place) -> bool {
+        let mut found = false;
+        walk(block, &mut |statement| {
+            statement.reads(&mut |read| found |= read.overlaps(place));
+            found |= statement.written().is_some_and(|written| written.overlaps(place));
+            found |= matches!(statement.kind, StatementKind::Call(_, callee, _) if self.footprints.of_call(callee).used.contains(&place.root));
+        });
+        found
+    }
+
+    fn changes(&self, block: &[Statement], place: &Place) -> bool {
+        let mut found = false;
+        walk(block, &mut |statement| {
+            found |= statement.written().is_some_and(|written| written.overlaps(place));
+            found |= matches!(statement.kind, StatementKind::Call(_, callee, _) if self.footprints.of_call(callee).changed.contains(&place.root));
+        });
+        found
+    }
+
+    fn refer(&self, block: &mut Block) {
+        let (mut last_uses, mut fixed) = (FxHashMap::default(), FxHashSet::default());
+        for (index, statement) in block.iter().enumerate() {
+            walk(std::slice::from_ref(statement), &mut |inner| {
+                inner.reads(&mut |place| _ = last_uses.insert(place.root, index));
+                fixed.extend(inner.written().map(|place| place.root));
+                fixed.extend(if let StatementKind::Call(_, Callee::Held(closure), _) = inner.kind { Some(closure) } else { None });
+                fixed.extend(if let [Term::Closure(_, captures)] = inner.terms() { &captures[..] } else { &[] });
+            });
+        }
+        let mut is_gone = vec![false; block.len()];
+        for index in 0..block.len() {
+            let (done, rest) = block.split_at_mut(index + 1);
+            let StatementKind::Let(variable, Term::Place(source)) = &done[index].kind else { continue };
+            let uses = &mut rest[..last_uses.get(variable).map_or(0, |last| last - index)];
+            // An element that is light is better copied once than found many times.
+            let is_wanted = !source.is_element() || self.variables[*variable].is_heavy || uses.is_empty();
+            if is_wanted && !fixed.contains(variable) && !(self.canonical && source.site.is_some()) && self.stays(source, uses) {
+                uses.iter_mut().for_each(|statement| statement.places_mut(&mut |place| rebase(place, *variable, source)));
+                is_gone[index] = true;
+            }
+        }
+        let mut is_gone = is_gone.into_iter();
+        block.retain(|_| is_gone.next() == Some(false));
+        block.iter_mut().flat_map(Statement::blocks_mut).for_each(|inner| self.refer(inner));
+    }
+
+    /// Whether `source` is the same for all of `uses`. The last may change it, once it has read it.
+    fn stays(&self, source: &Place, uses: &[Statement]) -> bool {
+        let uses = match uses {
+            [others @ .., Statement { kind: StatementKind::Assign(..) | StatementKind::Call(..), .. }] => others,
+            all => all,
+        };
+        let mut stays = true;
+        source.places(&mut |place| stays &= !self.changes(uses, place));
+        stays
+    }
+}
+
+fn rebase(place: &mut Place, variable: Var, source: &Place) {
+    if place.root == variable {
+        place.root = source.root;
+        place.steps.splice(..0, source.steps.iter().cloned());
+        place.site = place.site.or(source.site);
+    }
+}
