@@ -25,6 +25,7 @@ pub use reason::Reason;
 pub use report::Report;
 pub use stack::{STACK_BYTES, large_stack_thread};
 pub use text::{
-    BYTE_ORDER_MARK, Edit, MAX_FILE_BYTES, Position, Source, Span, apply_edits, fingerprint, source_of, spell,
+    BYTE_ORDER_MARK, Edit, MAX_FILE_BYTES, NotUtf8, Position, Source, Span, apply_edits, decode, fingerprint,
+    source_of, spell,
 };
 pub use words::{counted, is_unprintable};

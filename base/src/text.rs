@@ -82,6 +82,19 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+#[derive(Debug, thiserror::Error)]
+#[error("line {line} is not UTF-8; save the file as UTF-8")]
+pub struct NotUtf8 {
+    line: usize,
+}
+
+pub fn decode(bytes: Vec<u8>) -> Result<String, NotUtf8> {
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        NotUtf8 { line: valid.iter().filter(|&&byte| byte == b'\n').count() + 1 }
+    })
+}
+
 /// Characters are counted ahead in strides, so that a column in a huge line is still quick.
 const STRIDE: usize = 256;
 

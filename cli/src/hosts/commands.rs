@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use sysm_base::AnyError;
+use sysm_base::host::Host;
+use sysm_k3::K3;
 
 use super::cpp::index;
 use super::system_m::{build, fmt, run, simplify, verify};
-use super::{profile, tune};
+use super::{k3, profile, tune};
 use crate::outcome::Outcome;
 use crate::settings::Settings;
 
@@ -65,6 +67,7 @@ impl HostCommand {
 
     pub(crate) fn run(&self, settings: &Settings) -> Result<Outcome, AnyError> {
         match self {
+            HostCommand::Run(args) if K3.owns(&args.file) => k3::run::run(args),
             HostCommand::Run(args) => run::run(args),
             HostCommand::Build(args) => build::run(args),
             HostCommand::Verify(args) => verify::run(args),

@@ -3,6 +3,7 @@
 mod commands;
 mod cpp;
 mod flags;
+mod k3;
 mod profile;
 mod system_m;
 mod table;

@@ -7,10 +7,12 @@ use sysm_base::AnyError;
 use sysm_base::host::batch::Analyser;
 use sysm_base::host::{Host, Hosts};
 use sysm_cpp::Cpp;
+use sysm_k3::{K3, K3Analyser};
 use sysm_system_m::{InferOptions, SystemM};
 
 use super::cpp::args::CppArgs;
 use super::flags::Goal;
+use super::k3::args::IncludeArgs;
 use crate::batch::analysers::Analysers;
 use crate::settings::Settings;
 
@@ -37,6 +39,7 @@ const TABLE: &[Row] = &[
         is_default: false,
         analyser: |goal, args, settings| Ok(Box::new(args.cpp.analyser(goal, settings)?)),
     },
+    Row { host: &K3, is_default: false, analyser: |_, args, _| Ok(Box::new(K3Analyser(args.k3.folders.clone()))) },
 ];
 
 pub(crate) static HOSTS: LazyLock<Hosts> = LazyLock::new(|| Hosts {
@@ -49,6 +52,9 @@ pub(crate) static HOSTS: LazyLock<Hosts> = LazyLock::new(|| Hosts {
 pub(crate) struct HostArgs {
     #[command(flatten)]
     cpp: CppArgs,
+
+    #[command(flatten)]
+    k3: IncludeArgs,
 }
 
 impl HostArgs {

@@ -55,7 +55,8 @@ impl Program {
         if !self.errors.is_empty() {
             return Err(self.errors.clone());
         }
-        let lowered = stacker::grow(STACK, || lower::lower(&Context::new(&self.declarations), options)).map_err(in_order)?;
+        let lowered =
+            stacker::grow(STACK, || lower::lower(&Context::new(&self.declarations), options)).map_err(in_order)?;
         match SystemM::parse_hosted(lowered.text.text.clone()) {
             Ok(program) => Ok(Translated { lowered, program }),
             Err(sysm_calculus::Refusal::TooDeep { line }) => {

@@ -54,7 +54,8 @@ impl Splicer<'_> {
 
     /// Only the three functions that K3's workloads call are known.
     fn haskell(&self, code: &str, at: At) -> Attempt<Value> {
-        let words = Vec::from_iter(code.split(|it: char| it.is_whitespace() || "()".contains(it)).filter(|it| *it != ""));
+        let words =
+            Vec::from_iter(code.split(|it: char| it.is_whitespace() || "()".contains(it)).filter(|it| *it != ""));
         let known = ["exprLabel", "specializeMapTypeByKV", "specializeMapEmptyByKV"];
         let is_path = |text: &str| text.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
         let (function, path) = match words[..] {
@@ -207,7 +208,9 @@ impl Splicer<'_> {
         match binder {
             Binder::Indirection(name) => self.name(name),
             Binder::Tuple(names) => names.iter_mut().try_for_each(|name| self.name(name)),
-            Binder::Record(fields) => fields.iter_mut().try_for_each(|(field, name)| self.name(field).and(self.name(name))),
+            Binder::Record(fields) => {
+                fields.iter_mut().try_for_each(|(field, name)| self.name(field).and(self.name(name)))
+            }
             Binder::Named(name) => match self.evaluate(name)? {
                 Value::Binder(spliced) => {
                     *binder = spliced;

@@ -8,12 +8,6 @@ use sysm_calculus::Program;
 use crate::explain::{explain, explain_copies};
 use crate::pipeline::{InferOptions, check, infer_only};
 
-#[derive(Debug, thiserror::Error)]
-#[error("line {line} is not UTF-8; save the file as UTF-8")]
-struct NotUtf8 {
-    line: usize,
-}
-
 pub struct SystemMFile {
     pub program: Program,
     options: InferOptions,
@@ -21,11 +15,7 @@ pub struct SystemMFile {
 
 impl SystemMFile {
     pub fn parse(bytes: Vec<u8>, options: InferOptions) -> Result<Self, AnyError> {
-        let text = String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            NotUtf8 { line: valid.iter().filter(|&&byte| byte == b'\n').count() + 1 }
-        })?;
-        Ok(SystemMFile { program: Program::parse(text)?, options })
+        Ok(SystemMFile { program: Program::parse(sysm_base::decode(bytes)?)?, options })
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use sysm_base::{AnyError, Source, Span};
-use sysm_semantics::{Executable, Options, Stats, Step};
+use sysm_semantics::{Executable, Fault, Options, Stats, Step, Value};
 use sysm_workspace::read;
 
 use super::load::load;
@@ -23,11 +23,11 @@ const QUOTED_CHARACTERS: usize = 60;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The program, or `-` for standard input
-    file: PathBuf,
+    pub(crate) file: PathBuf,
 
     /// Copy at every site, whatever its bid
     #[arg(long)]
-    canonical: bool,
+    pub(crate) canonical: bool,
 
     /// Show each rule fired, what it observes and the store, on standard error
     #[arg(long)]
@@ -38,13 +38,19 @@ pub(crate) struct Args {
     stats: bool,
 
     #[command(flatten)]
-    run: RunArgs,
+    pub(crate) run: RunArgs,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
     let program = load(&args.file)?;
     match Executable::compile(&program) {
-        Ok(executable) => execute(args, &executable, program.source()),
+        Ok(executable) => {
+            let options = Options { canonical: args.canonical, limits: args.run.limits(), ..Options::default() };
+            execute(args, &executable, &args.run.values()?, options, program.source(), |fault| {
+                render::print_full(Stream::Stderr, &args.file, program.source(), &[fault.diagnostic]);
+                print_stack(&fault.stack, &args.file, program.source());
+            })
+        }
         Err(errors) => {
             render::print_full(Stream::Stderr, &args.file, program.source(), &errors);
             Ok(Outcome::Failed)
@@ -52,18 +58,24 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
     }
 }
 
-fn execute(args: &Args, executable: &Executable, source: &Source) -> Result<Outcome, AnyError> {
-    let options = Options { canonical: args.canonical, limits: args.run.limits(), ..Options::default() };
+pub(crate) fn execute(
+    args: &Args,
+    executable: &Executable,
+    inputs: &[(String, Value)],
+    options: Options,
+    source: &Source,
+    report: impl FnOnce(Fault),
+) -> Result<Outcome, AnyError> {
     let mut trace = TraceWriter::new(args.steps);
     let mut observe = |line: &str| trace.write(line);
     let mut stderr_is_closed = false;
     let result = if args.steps {
-        executable.run_steps(&args.run.inputs, &options, &mut observe, &mut |step| {
+        executable.run_steps(inputs, &options, &mut observe, &mut |step| {
             stderr_is_closed = io::stderr().write_all(describe_step(step, source).as_bytes()).is_err();
             if stderr_is_closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })
     } else {
-        executable.run(&args.run.inputs, &options, &mut observe)
+        executable.run(inputs, &options, &mut observe)
     };
     let ended = result.map_err(refuse_inputs)?;
     let was_stopped = stderr_is_closed || trace.error.is_some();
@@ -71,8 +83,7 @@ fn execute(args: &Args, executable: &Executable, source: &Source) -> Result<Outc
     if let Some(fault) = ended.fault
         && !was_stopped
     {
-        render::print_full(Stream::Stderr, &args.file, source, &[fault.diagnostic]);
-        print_stack(&fault.stack, &args.file, source);
+        report(fault);
         outcome = outcome.worse(Outcome::Finding);
     }
     if args.stats {

@@ -54,7 +54,8 @@ pub(super) fn print(unit: &Unit, footprints: &Footprints, driver: &str, canonica
     let is_pinned = |global: &Var| unit.variables[*global].role == Role::Pinned;
     let shares = |id| footprints.of_call(Callee::Function(id)).used.iter().any(is_pinned);
     let sharers = Vec::from_iter((0..unit.functions.len()).map(|id| shares(id).to_string()));
-    let _ = writeln!(printer.out.text, "\nfn uses_pinned(trigger) {{\n    return [{}][trigger]\n}}\n", sharers.join(", "));
+    let _ =
+        writeln!(printer.out.text, "\nfn uses_pinned(trigger) {{\n    return [{}][trigger]\n}}\n", sharers.join(", "));
     printer.put(driver);
     printer.out
 }

@@ -66,7 +66,11 @@ impl Referrer<'_> {
             walk(std::slice::from_ref(statement), &mut |inner| {
                 inner.reads(&mut |place| _ = last_uses.insert(place.root, index));
                 fixed.extend(inner.written().map(|place| place.root));
-                fixed.extend(if let StatementKind::Call(_, Callee::Held(closure), _) = inner.kind { Some(closure) } else { None });
+                fixed.extend(if let StatementKind::Call(_, Callee::Held(closure), _) = inner.kind {
+                    Some(closure)
+                } else {
+                    None
+                });
                 fixed.extend(if let [Term::Closure(_, captures)] = inner.terms() { &captures[..] } else { &[] });
             });
         }
@@ -77,8 +81,13 @@ impl Referrer<'_> {
             let uses = &mut rest[..last_uses.get(variable).map_or(0, |last| last - index)];
             // An element that is light is better copied once than found many times.
             let is_wanted = !source.is_element() || self.variables[*variable].is_heavy || uses.is_empty();
-            if is_wanted && !fixed.contains(variable) && !(self.canonical && source.site.is_some()) && self.stays(source, uses) {
-                uses.iter_mut().for_each(|statement| statement.places_mut(&mut |place| rebase(place, *variable, source)));
+            if is_wanted
+                && !fixed.contains(variable)
+                && !(self.canonical && source.site.is_some())
+                && self.stays(source, uses)
+            {
+                uses.iter_mut()
+                    .for_each(|statement| statement.places_mut(&mut |place| rebase(place, *variable, source)));
                 is_gone[index] = true;
             }
         }

@@ -243,7 +243,9 @@ pub(crate) fn walk<'b>(block: &'b [Statement], visit: &mut impl FnMut(&'b Statem
         visit(statement);
         match &statement.kind {
             StatementKind::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|block| walk(block, visit)),
-            StatementKind::For(.., body) | StatementKind::Loop(body) | StatementKind::Borrow(.., body) => walk(body, visit),
+            StatementKind::For(.., body) | StatementKind::Loop(body) | StatementKind::Borrow(.., body) => {
+                walk(body, visit)
+            }
             _ => {}
         }
     }
@@ -280,7 +282,11 @@ impl Statement {
 
     /// Likewise, what it changes after that has been given its first value.
     pub fn written(&self) -> Option<&Place> {
-        if let StatementKind::Assign(place, _) | StatementKind::Borrow(_, place, ..) = &self.kind { Some(place) } else { None }
+        if let StatementKind::Assign(place, _) | StatementKind::Borrow(_, place, ..) = &self.kind {
+            Some(place)
+        } else {
+            None
+        }
     }
 
     /// Visits every place at any depth, but for captures and closures that are called.

@@ -75,7 +75,9 @@ fn pass_down_properties(expr: &mut Expr) {
 }
 
 fn first_annotated(expr: &Expr) -> Option<&Expr> {
-    matches!(expr.kind, ExprKind::Annotated(..)).then_some(expr).or_else(|| expr.parts().into_iter().find_map(first_annotated))
+    matches!(expr.kind, ExprKind::Annotated(..))
+        .then_some(expr)
+        .or_else(|| expr.parts().into_iter().find_map(first_annotated))
 }
 
 fn depth(expr: &Expr) -> usize {

@@ -62,9 +62,8 @@ impl Matcher<'_> {
                     && rest.iter().zip(&patterns[1..]).all(|(step, pattern)| self.expr(step, pattern));
             }
             (Collection(..), Collection(ty, _)) => self.typed(expr, ty),
-            (Record(fields), Record(patterns)) => {
-                self.names(fields.iter().map(|field| &field.0).collect(), patterns.iter().map(|field| &field.0).collect())
-            }
+            (Record(fields), Record(patterns)) => self
+                .names(fields.iter().map(|field| &field.0).collect(), patterns.iter().map(|field| &field.0).collect()),
             (Lambda(name, _), Lambda(pattern, _))
             | (Project(_, name), Project(_, pattern))
             | (Let(name, ..), Let(pattern, ..))
@@ -85,9 +84,8 @@ impl Matcher<'_> {
             (_, Binder::Named(name)) => {
                 return variable(name).is_some_and(|it| self.bind(it, vec![(BINDER, Value::Binder(binder.clone()))]));
             }
-            (Binder::Record(fields), Binder::Record(patterns)) => {
-                self.names(fields.iter().map(|field| &field.0).collect(), patterns.iter().map(|field| &field.0).collect())
-            }
+            (Binder::Record(fields), Binder::Record(patterns)) => self
+                .names(fields.iter().map(|field| &field.0).collect(), patterns.iter().map(|field| &field.0).collect()),
             _ => std::mem::discriminant(binder) == std::mem::discriminant(pattern),
         };
         is_alike && self.names(binder.variables(), pattern.variables())
@@ -110,7 +108,8 @@ impl Matcher<'_> {
                 parts.len() == patterns.len() && parts.iter().zip(patterns).all(|(part, it)| self.ty(&part.ty, it, at))
             }
             (Type::Record(parts), TypeKind::Record(patterns)) => {
-                let mut has = |(name, pattern): &(Name, _)| ty.part(&name.text).is_some_and(|it| self.ty(&it.ty, pattern, at));
+                let mut has =
+                    |(name, pattern): &(Name, _)| ty.part(&name.text).is_some_and(|it| self.ty(&it.ty, pattern, at));
                 parts.len() == patterns.len() && patterns.iter().all(&mut has)
             }
             (Type::Function(parameter, result), TypeKind::Function(takes, gives)) => {

@@ -32,7 +32,12 @@ fn free_variables<'e>(expr: &'e Expr, bound: &mut Vec<&'e str>, free: &mut Vec<&
 }
 
 impl<'p> Builder<'p> {
-    pub fn let_in(&mut self, expr: &Expr, (name, value, body): (&Name, &'p Expr, &'p Expr), scope: &Scope<'p>) -> Attempt<Value<'p>> {
+    pub fn let_in(
+        &mut self,
+        expr: &Expr,
+        (name, value, body): (&Name, &'p Expr, &'p Expr),
+        scope: &Scope<'p>,
+    ) -> Attempt<Value<'p>> {
         let given = self.site(value, scope, SiteKind::Binding)?;
         let given = self.convert(given, &scope.types.of_operands(expr))?;
         let given = if scope.caller.is_some() { given } else { self.isolate(given)? };
@@ -43,7 +48,7 @@ impl<'p> Builder<'p> {
     /// A function that is given a name has its own copy of each variable that it uses, unless that is `mut`.
     fn isolate(&mut self, value: Value<'p>) -> Attempt<Value<'p>> {
         match value {
-            Value::Function(function, ty) if let FunctionKind::Lambda(lambda, outer) = &function.kind => {
+            Value::Function(ref function, ref ty) if let FunctionKind::Lambda(lambda, outer) = &function.kind => {
                 let (mut free, mut inner) = (Vec::new(), Scope { depth: outer.depth + 1, ..outer.clone() });
                 free_variables(lambda, &mut Vec::new(), &mut free);
                 for name in free {
@@ -53,7 +58,7 @@ impl<'p> Builder<'p> {
                     }
                 }
                 let kind = FunctionKind::Lambda(lambda, Scope { depth: outer.depth, ..inner });
-                Ok(Value::Function(Rc::new(Function { kind, ..(*function).clone() }), ty))
+                Ok(Value::Function(Rc::new(Function { kind, ..(**function).clone() }), ty.clone()))
             }
             Value::Parts(parts, ty) => {
                 Ok(Value::Parts(parts.into_iter().map(|part| self.isolate(part)).collect::<Attempt<_>>()?, ty))
@@ -71,12 +76,21 @@ impl<'p> Builder<'p> {
         value
     }
 
-    pub fn bind_as(&mut self, source: &'p Expr, binder: &'p Binder, body: &'p Expr, scope: &Scope<'p>) -> Attempt<Value<'p>> {
+    pub fn bind_as(
+        &mut self,
+        source: &'p Expr,
+        binder: &'p Binder,
+        body: &'p Expr,
+        scope: &Scope<'p>,
+    ) -> Attempt<Value<'p>> {
         let whole = self.changeable(source, scope)?;
         let ty = whole.ty().clone();
-        let mut open = |field: &str, name| (name, self.part(whole.clone(), field), ty.part(field).is_some_and(|it| it.is_mutable));
+        let mut open =
+            |field: &str, name| (name, self.part(whole.clone(), field), ty.part(field).is_some_and(|it| it.is_mutable));
         let parts: Vec<Opened> = match (binder, &ty) {
-            (Binder::Tuple(names), _) => names.iter().enumerate().map(|(index, name)| open(&Part::position(index), name)).collect(),
+            (Binder::Tuple(names), _) => {
+                names.iter().enumerate().map(|(index, name)| open(&Part::position(index), name)).collect()
+            }
             (Binder::Record(fields), _) => fields.iter().map(|(field, name)| open(&field.text, name)).collect(),
             (Binder::Indirection(name), Type::Indirection(content)) => {
                 let (index, cells) = (self.term(whole, &ty)?, self.cells(&content.ty));
@@ -114,9 +128,16 @@ impl<'p> Builder<'p> {
     }
 
     /// Lowers `body` with a name for each part. Those that it changes are written back after it.
-    fn open(&mut self, parts: &[Opened<'p>], writes_back: bool, body: &'p Expr, scope: &Scope<'p>) -> Attempt<Value<'p>> {
+    fn open(
+        &mut self,
+        parts: &[Opened<'p>],
+        writes_back: bool,
+        body: &'p Expr,
+        scope: &Scope<'p>,
+    ) -> Attempt<Value<'p>> {
         let [(name, part, is_mutable), rest @ ..] = parts else { return self.lower(body, scope) };
-        let inner = |this: &mut Self, value| this.open(rest, writes_back, body, &scope.with(&name.text, value, *is_mutable));
+        let inner =
+            |this: &mut Self, value| this.open(rest, writes_back, body, &scope.with(&name.text, value, *is_mutable));
         match self.mark(part.clone(), SiteKind::Binding, name.at, true) {
             Value::Data(Term::Place(place), ty) if writes_back => {
                 let variable = self.local(name, &ty, *is_mutable);

@@ -176,7 +176,11 @@ impl<'p> Builder<'p> {
 
     pub fn local(&mut self, name: &Name, ty: &Type, is_mutable: bool) -> Var {
         let is_shipped = self.context.declarations.is_shipped(name.at);
-        self.variable(&name.text, if is_shipped && !is_mutable { Role::Temporary } else { Role::Local { is_mutable } }, ty)
+        self.variable(
+            &name.text,
+            if is_shipped && !is_mutable { Role::Temporary } else { Role::Local { is_mutable } },
+            ty,
+        )
     }
 
     /// Makes a site of the program's code at `at`, which hands over `value`.
@@ -192,11 +196,15 @@ impl<'p> Builder<'p> {
     /// Says whether anything else holds the value, or a part of it.
     fn tag(&self, value: &mut Value<'p>, site: usize, is_named: bool) -> bool {
         match value {
-            Value::Data(Term::Place(place), _) if is_named || place.is_element() || self.unit.variables[place.root].role.is_global() => {
+            Value::Data(Term::Place(place), _)
+                if is_named || place.is_element() || self.unit.variables[place.root].role.is_global() =>
+            {
                 place.site = Some(site);
                 true
             }
-            Value::Parts(parts, _) if is_named => parts.iter_mut().fold(false, |any, part| self.tag(part, site, true) | any),
+            Value::Parts(parts, _) if is_named => {
+                parts.iter_mut().fold(false, |any, part| self.tag(part, site, true) | any)
+            }
             _ => false,
         }
     }

@@ -50,7 +50,8 @@ impl<'p> Builder<'p> {
             Some(body) if arity(body) > 0 && !declared.is_mutable => {
                 let (parameters, result) = uncurried(ty, arity(body));
                 let is_first_order = !parameters.into_iter().chain([result]).any(Type::has_function);
-                let is_recursive = user.is_some_and(|user| user.inlined.iter().any(|(each, _)| std::ptr::eq(*each, body)));
+                let is_recursive =
+                    user.is_some_and(|user| user.inlined.iter().any(|(each, _)| std::ptr::eq(*each, body)));
                 if is_recursive || is_first_order && !is_shipped {
                     let kind = FunctionKind::Compiled(self.function(declaration, ty), ty.clone());
                     return Ok(Value::function(kind, arity(body), ty.clone(), self.at));
@@ -63,7 +64,9 @@ impl<'p> Builder<'p> {
                 Some(primitive) if is_shipped && !name.contains("Loader") => {
                     function(FunctionKind::Primitive(primitive), declared_arity(declared))
                 }
-                _ if name.contains("Loader") => function(FunctionKind::Loader(declaration), uncurried(ty, usize::MAX).0.len()),
+                _ if name.contains("Loader") => {
+                    function(FunctionKind::Loader(declaration), uncurried(ty, usize::MAX).0.len())
+                }
                 _ => self.unsupported(format!("`{name}`, which has no body in K3,")),
             },
             _ if !variables.is_empty() => self.unsupported(format!("`{name}`, a polymorphic value,")),
@@ -133,7 +136,14 @@ impl<'p> Builder<'p> {
     }
 
     /// A member of the collection at `place`, where it is used as a `ty`.
-    pub fn member(&mut self, place: Place, receiver: &Type, name: &str, ty: &Type, user: Option<&Scope<'p>>) -> Attempt<Value<'p>> {
+    pub fn member(
+        &mut self,
+        place: Place,
+        receiver: &Type,
+        name: &str,
+        ty: &Type,
+        user: Option<&Scope<'p>>,
+    ) -> Attempt<Value<'p>> {
         let member = &self.context.members(receiver)?.all[name];
         match &member.body {
             _ if member.is_state() => Ok(Value::of(place.field(name), &self.state_type(member, receiver))),
@@ -201,9 +211,19 @@ impl<'p> Builder<'p> {
         self.convert(value, result)
     }
 
-    fn inline(&mut self, lambda: &'p Expr, scope: &Scope<'p>, argument: Value<'p>, is_site: bool) -> Attempt<Value<'p>> {
+    fn inline(
+        &mut self,
+        lambda: &'p Expr,
+        scope: &Scope<'p>,
+        argument: Value<'p>,
+        is_site: bool,
+    ) -> Attempt<Value<'p>> {
         let ExprKind::Lambda(name, body) = &lambda.kind else { unreachable!("only a lambda is inlined") };
-        let argument = if is_site || &*name.text == "_" { argument } else { self.mark(argument, SiteKind::Binding, name.at, true) };
+        let argument = if is_site || &*name.text == "_" {
+            argument
+        } else {
+            self.mark(argument, SiteKind::Binding, name.at, true)
+        };
         let parameter = if scope.is_in_place { argument } else { self.bind(name, argument, false)? };
         // The parameters of a curried function belong to one function.
         let depth = scope.depth + usize::from(!scope.is_curried);

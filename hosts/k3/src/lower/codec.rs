@@ -17,7 +17,8 @@ pub(super) struct Reader {
 
 /// How the reader of settings is told of a type. It has nothing for one that can't be set.
 pub(super) fn schema(ty: &Type) -> Option<String> {
-    let all = |each: fn(&Part) -> Option<String>| Some(ty.parts().iter().map(each).collect::<Option<Vec<_>>>()?.join(","));
+    let all =
+        |each: fn(&Part) -> Option<String>| Some(ty.parts().iter().map(each).collect::<Option<Vec<_>>>()?.join(","));
     Some(match ty {
         Type::Bool => "b".into(),
         Type::Int => "i".into(),
@@ -66,7 +67,11 @@ impl<'p> Builder<'p> {
                 self.repeat(self.builtin("range", [count]), &Type::Int, |this, _| {
                     let element = Value::of(this.decode(reader, content)?, content);
                     let has_body = this.context.members(ty)?.all.get("insert").is_some_and(|it| it.body.is_some());
-                    if has_body && !reader.has_state { this.insert(&collection, ty, element) } else { this.add(&collection, ty, element) }
+                    if has_body && !reader.has_state {
+                        this.insert(&collection, ty, element)
+                    } else {
+                        this.add(&collection, ty, element)
+                    }
                 })?;
                 for member in self.context.members(ty)?.state().filter(|_| reader.has_state) {
                     let state = self.decode(reader, &self.state_type(member, ty))?;
@@ -86,11 +91,19 @@ impl<'p> Builder<'p> {
     pub fn encode(&mut self, texts: Var, place: &Place, ty: &Type) -> Attempt<()> {
         let add = |this: &mut Self, text: Term| Ok(this.assign(texts, this.builtin("append", [texts.into(), text])));
         match ty {
-            Type::Bool => self.branch(place.clone().into(), |it| add(it, Term::string("1")), |it| add(it, Term::string("0"))),
-            Type::Int | Type::Real | Type::String | Type::Address | Type::Trigger(_) => add(self, self.builtin("text", [place.clone().into()])),
+            Type::Bool => {
+                self.branch(place.clone().into(), |it| add(it, Term::string("1")), |it| add(it, Term::string("0")))
+            }
+            Type::Int | Type::Real | Type::String | Type::Address | Type::Trigger(_) => {
+                add(self, self.builtin("text", [place.clone().into()]))
+            }
             Type::Option(content) => {
                 self.encode(texts, &place.field("some"), &Type::Bool)?;
-                self.branch(place.field("some").into(), |this| this.encode(texts, &place.field("value"), &content.ty), |_| Ok(()))
+                self.branch(
+                    place.field("some").into(),
+                    |this| this.encode(texts, &place.field("value"), &content.ty),
+                    |_| Ok(()),
+                )
             }
             Type::Collection(content, _) => {
                 add(self, self.builtin("text", [self.builtin("len", [self.items(place, ty).into()])]))?;
@@ -100,7 +113,9 @@ impl<'p> Builder<'p> {
                     this.encode(texts, &element, content)
                 })?;
                 let mut state = self.context.members(ty)?.state();
-                state.try_for_each(|member| self.encode(texts, &place.field(&member.name.text), &self.state_type(member, ty)))
+                state.try_for_each(|member| {
+                    self.encode(texts, &place.field(&member.name.text), &self.state_type(member, ty))
+                })
             }
             _ => ty.parts().iter().try_for_each(|part| self.encode(texts, &place.field(&part.name), &part.ty)),
         }
@@ -110,9 +125,10 @@ impl<'p> Builder<'p> {
     pub fn can_travel(&self, ty: &Type) -> bool {
         !ty.contains(&|part| match part {
             Type::Function(..) | Type::Indirection(_) => true,
-            Type::Collection(..) => self.context.members(part).is_ok_and(|members| {
-                members.state().any(|member| !self.can_travel(&self.state_type(member, part)))
-            }),
+            Type::Collection(..) => self
+                .context
+                .members(part)
+                .is_ok_and(|members| members.state().any(|member| !self.can_travel(&self.state_type(member, part)))),
             _ => false,
         })
     }

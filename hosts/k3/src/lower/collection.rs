@@ -14,7 +14,8 @@ impl<'p> Builder<'p> {
     }
 
     pub fn has_state(&self, ty: &Type) -> bool {
-        matches!(ty, Type::Collection(..)) && self.context.members(ty).is_ok_and(|members| members.state().next().is_some())
+        matches!(ty, Type::Collection(..))
+            && self.context.members(ty).is_ok_and(|members| members.state().next().is_some())
     }
 
     /// The list or dict of the collection at `place`.
@@ -68,12 +69,21 @@ impl<'p> Builder<'p> {
         let is_low = self.operator("<", [index.clone(), Term::literal(0)]);
         let is_high = self.operator(">=", [index.clone(), self.builtin("len", [list.clone().into()])]);
         let missing = self.builtin("at", [list.clone().into(), index.clone()]);
-        self.branch(self.operator("||", [is_low, is_high]), |this| Ok(_ = this.store(missing, &Type::Int)), |_| Ok(()))?;
+        self.branch(
+            self.operator("||", [is_low, is_high]),
+            |this| Ok(_ = this.store(missing, &Type::Int)),
+            |_| Ok(()),
+        )?;
         Ok(list.index(index))
     }
 
     /// Runs `body` for each element, in the order of their adding.
-    pub fn each(&mut self, place: &Place, ty: &Type, body: impl FnOnce(&mut Self, Value<'p>) -> Attempt<()>) -> Attempt<()> {
+    pub fn each(
+        &mut self,
+        place: &Place,
+        ty: &Type,
+        body: impl FnOnce(&mut Self, Value<'p>) -> Attempt<()>,
+    ) -> Attempt<()> {
         let (items, storage, content) = (Term::from(self.items(place, ty)), self.storage_of(ty)?, ty.content());
         let list = if storage == Storage::List { items } else { self.builtin("entries", [items]) };
         self.repeat(list, content, |this, element| {
@@ -131,7 +141,9 @@ impl<'p> Builder<'p> {
         let changed = match name {
             "__size" => return Ok(Value::of(self.builtin("len", [whole]), &Type::Int)),
             "__blank" => return Ok(Value::of(self.empty(ty)?, ty)),
-            "__has" => return self.term(first, &key).map(|key| Value::of(self.builtin("has", [whole, key]), &Type::Bool)),
+            "__has" => {
+                return self.term(first, &key).map(|key| Value::of(self.builtin("has", [whole, key]), &Type::Bool));
+            }
             "__at" => return Ok(Value::of(find(self, first)?, &value)),
             "__each" => return self.each(place, ty, |this, element| this.run(first, element)).map(|()| Value::unit()),
             "__put" => {

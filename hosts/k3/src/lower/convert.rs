@@ -29,7 +29,9 @@ impl<'p> Builder<'p> {
                 let terms = self.in_order(parts.into_iter().zip(ty.parts()), |this, (value, part)| {
                     Ok(Value::Data(this.term(value, &part.ty)?, part.ty.clone()))
                 })?;
-                let field = |(part, value): (&Part, Value)| if let Value::Data(term, _) = value { Some((part.name.clone(), term)) } else { None };
+                let field = |(part, value): (&Part, Value)| {
+                    if let Value::Data(term, _) = value { Some((part.name.clone(), term)) } else { None }
+                };
                 Ok(Term::Record(ty.parts().iter().zip(terms).filter_map(field).collect()))
             }
             function => self.closure(wanted, |this, argument| this.apply(function, argument, wanted.signature().1)),
@@ -97,7 +99,9 @@ impl<'p> Builder<'p> {
         let ty = owner.ty().clone();
         match (owner, ty.parts().iter().position(|part| &*part.name == name)) {
             (Value::Parts(mut parts, _), Some(index)) => parts.swap_remove(index),
-            (Value::Data(term, _), Some(index)) => Value::of(self.as_place(term, &ty).field(name), &ty.parts()[index].ty),
+            (Value::Data(term, _), Some(index)) => {
+                Value::of(self.as_place(term, &ty).field(name), &ty.parts()[index].ty)
+            }
             _ => Value::of(Term::unit(), &Type::Unknown),
         }
     }
@@ -112,7 +116,9 @@ impl<'p> Builder<'p> {
             Type::Option(_) => none(),
             Type::Indirection(_) | Type::Trigger(_) => Term::literal(-1),
             Type::Collection(..) => self.empty(ty)?,
-            Type::Function(_, result) => self.closure(ty, |this, _| this.fail(Term::string("this function has no value"), result))?,
+            Type::Function(_, result) => {
+                self.closure(ty, |this, _| this.fail(Term::string("this function has no value"), result))?
+            }
             _ if ty.is_unit() => Term::unit(),
             _ => {
                 let parts = ty.parts().iter().map(|part| Ok((part.name.clone(), self.zero(&part.ty)?)));
@@ -148,7 +154,14 @@ impl<'p> Builder<'p> {
             return self.unsupported(format!("storing a function that shares the variable `{name}`"));
         }
         let at: Option<At> = Some(self.at);
-        let function = Function { parameters: vec![parameter], body, result, globals: Globals::Closure, at, ..Function::default() };
+        let function = Function {
+            parameters: vec![parameter],
+            body,
+            result,
+            globals: Globals::Closure,
+            at,
+            ..Function::default()
+        };
         self.unit.functions.push(function);
         Ok(self.store(Term::Closure(self.unit.functions.len() - 1, captures.into_iter().collect()), ty).into())
     }

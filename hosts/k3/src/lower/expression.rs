@@ -41,7 +41,8 @@ impl<'p> Builder<'p> {
             return Err(error(Code::Static, self.at, message));
         }
         let value = stacker::maybe_grow(256 << 10, 16 << 20, || self.lower_kind(expr, scope))?;
-        let value = if matches!(&value, Value::Data(term, _) if depth(term) > DEEPEST_TERM) { self.pin(value) } else { value };
+        let value =
+            if matches!(&value, Value::Data(term, _) if depth(term) > DEEPEST_TERM) { self.pin(value) } else { value };
         self.at = outer;
         Ok(value)
     }
@@ -105,7 +106,9 @@ impl<'p> Builder<'p> {
                 }
                 collection.into()
             }
-            ExprKind::Lambda(..) => return Ok(Value::function(FunctionKind::Lambda(expr, scope.clone()), 1, ty, self.at)),
+            ExprKind::Lambda(..) => {
+                return Ok(Value::function(FunctionKind::Lambda(expr, scope.clone()), 1, ty, self.at));
+            }
             ExprKind::Apply(..) => return self.application(expr, scope),
             ExprKind::Project(owner, name) => {
                 let owner = self.changeable(owner, scope)?;
@@ -136,7 +139,12 @@ impl<'p> Builder<'p> {
             ExprKind::Send(target, message, false) => self.send(target, message, scope)?,
             ExprKind::If(condition, then, otherwise) => {
                 let condition = self.lower_as(condition, scope, &Type::Bool)?;
-                return self.choose(condition, &ty, |this| this.lower(then, scope), |this| this.lower(otherwise, scope));
+                return self.choose(
+                    condition,
+                    &ty,
+                    |this| this.lower(then, scope),
+                    |this| this.lower(otherwise, scope),
+                );
             }
             ExprKind::Let(name, value, body) => return self.let_in(expr, (name, value, body), scope),
             ExprKind::Case(source, name, some, none) => return self.case(source, (name, some), none, &ty, scope),
@@ -221,7 +229,11 @@ impl<'p> Builder<'p> {
             }
             Ok(())
         };
-        self.branch(condition, |this| then(this).and_then(|it| give(this, it)), |this| otherwise(this).and_then(|it| give(this, it)))?;
+        self.branch(
+            condition,
+            |this| then(this).and_then(|it| give(this, it)),
+            |this| otherwise(this).and_then(|it| give(this, it)),
+        )?;
         Ok(Value::Data(result.map_or(Term::unit(), Term::from), ty.clone()))
     }
 
@@ -231,8 +243,11 @@ impl<'p> Builder<'p> {
             return self.short_circuit(operator == Or, operands, scope);
         }
         let ty = Some(scope.types.of_operands(expr)).filter(|ty| *ty != Type::Unknown).unwrap_or(scope.types.of(expr));
-        let values = self.in_order(operands, |this, operand| Ok(Value::Data(this.lower_as(operand, scope, &ty)?, ty.clone())))?;
-        let Ok([Value::Data(left, _), Value::Data(right, _)]) = <[_; 2]>::try_from(values) else { unreachable!("both are terms") };
+        let values =
+            self.in_order(operands, |this, operand| Ok(Value::Data(this.lower_as(operand, scope, &ty)?, ty.clone())))?;
+        let Ok([Value::Data(left, _), Value::Data(right, _)]) = <[_; 2]>::try_from(values) else {
+            unreachable!("both are terms")
+        };
         Ok(match operator {
             Remainder if ty == Type::Real => self.builtin("real_remainder", [left, right]),
             Remainder => self.operator("%", [left, right]),

@@ -25,7 +25,9 @@ impl Builder<'_> {
             _ => "!=",
         };
         let is_plain = !ty.contains(&|part| self.has_state(part) || matches!(part, Type::Function(..)));
-        if matches!(ty, Type::Int | Type::Real | Type::String | Type::Address) || is_plain && matches!(operator, Equal | NotEqual) {
+        if matches!(ty, Type::Int | Type::Real | Type::String | Type::Address)
+            || is_plain && matches!(operator, Equal | NotEqual)
+        {
             return Ok(self.operator(spelling, [left, right]));
         }
         let (left, right) = (Place::from(self.store(left, ty)), Place::from(self.store(right, ty)));
@@ -48,7 +50,10 @@ impl Builder<'_> {
             }
             Type::Option(content) => {
                 let is_none = self.operator("!", [left.field("some").into()]);
-                self.operator("&&", [inner("some", &Type::Bool)?, self.operator("||", [is_none, inner("value", &content.ty)?])])
+                self.operator(
+                    "&&",
+                    [inner("some", &Type::Bool)?, self.operator("||", [is_none, inner("value", &content.ty)?])],
+                )
             }
             Type::Tuple(parts) | Type::Record(parts) => {
                 let parts: Attempt<Vec<_>> = parts.iter().map(|part| inner(&part.name, &part.ty)).collect();
@@ -61,11 +66,16 @@ impl Builder<'_> {
     fn less(&self, left: &Place, right: &Place, ty: &Type) -> Attempt<Term> {
         let inner = |name: &str, ty| self.less(&left.field(name), &right.field(name), ty);
         Ok(match ty {
-            Type::Int | Type::Real | Type::String | Type::Address => self.operator("<", [left.clone().into(), right.clone().into()]),
+            Type::Int | Type::Real | Type::String | Type::Address => {
+                self.operator("<", [left.clone().into(), right.clone().into()])
+            }
             Type::Bool => self.operator("&&", [self.operator("!", [left.clone().into()]), right.clone().into()]),
             Type::Option(content) => {
                 let is_none = self.operator("!", [left.field("some").into()]);
-                self.operator("&&", [right.field("some").into(), self.operator("||", [is_none, inner("value", &content.ty)?])])
+                self.operator(
+                    "&&",
+                    [right.field("some").into(), self.operator("||", [is_none, inner("value", &content.ty)?])],
+                )
             }
             Type::Tuple(_) | Type::Record(_) | Type::Unknown => {
                 let mut rest = None;
@@ -90,18 +100,27 @@ impl Builder<'_> {
             Ok(())
         };
         match ty {
-            Type::Int | Type::Address | Type::Trigger(_) | Type::Indirection(_) => return Ok(self.builtin("hash_integer", [place.into()])),
+            Type::Int | Type::Address | Type::Trigger(_) | Type::Indirection(_) => {
+                return Ok(self.builtin("hash_integer", [place.into()]));
+            }
             Type::String => return Ok(self.builtin("hash_text", [place.into()])),
             Type::Real | Type::Bool => return Ok(self.builtin("hash_text", [self.builtin("text", [place.into()])])),
             Type::Option(content) => {
-                self.branch(place.field("some").into(), |this| mix(this, place.field("value").into(), &content.ty, 1), |_| Ok(()))?;
+                self.branch(
+                    place.field("some").into(),
+                    |this| mix(this, place.field("value").into(), &content.ty, 1),
+                    |_| Ok(()),
+                )?;
             }
             // Equal sets may differ in their order.
             Type::Collection(content, _) => self.each(&place, ty, |this, element| {
                 this.term(element, content).and_then(|element| mix(this, element, content, 1))
             })?,
             Type::Function(..) => return self.unsupported("hashing a function"),
-            _ => ty.ordered_parts().iter().try_for_each(|part| mix(self, place.field(&part.name).into(), &part.ty, 1_000_003))?,
+            _ => ty
+                .ordered_parts()
+                .iter()
+                .try_for_each(|part| mix(self, place.field(&part.name).into(), &part.ty, 1_000_003))?,
         }
         Ok(hash.into())
     }
@@ -151,7 +170,11 @@ impl Builder<'_> {
             Type::Function(..) | Type::Trigger(_) => return self.unsupported(format!("showing a `{ty}`")),
             _ => {
                 let is_record = matches!(ty, Type::Record(_));
-                if is_record { put(self, "{", "{") } else { put(self, "(", "[") }
+                if is_record {
+                    put(self, "{", "{")
+                } else {
+                    put(self, "(", "[")
+                }
                 for (index, part) in ty.ordered_parts().into_iter().enumerate() {
                     if index > 0 {
                         put(self, ", ", ",");

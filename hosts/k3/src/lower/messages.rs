@@ -66,7 +66,10 @@ impl<'p> Builder<'p> {
         if low.is_empty() {
             return each(self, case);
         }
-        let (then, otherwise) = (self.nested(|it| it.dispatch(trigger, low, each))?.0, self.nested(|it| it.dispatch(trigger, high, each))?.0);
+        let (then, otherwise) = (
+            self.nested(|it| it.dispatch(trigger, low, each))?.0,
+            self.nested(|it| it.dispatch(trigger, high, each))?.0,
+        );
         self.push(StatementKind::If(self.operator("<", [trigger.clone(), Term::literal(middle)]), then, otherwise));
         Ok(())
     }
@@ -75,8 +78,11 @@ impl<'p> Builder<'p> {
     pub fn handle(&mut self, triggers: &[(i64, Type)]) -> Attempt<Function> {
         let (peer, message) = (self.temporary(&Type::unit()), self.temporary(&Type::unit()));
         let (trigger, halted) = (Place::from(message).field("trigger").into(), self.own("__halted"));
-        let unset = |this: &mut Self| Ok(_ = this.serve("fail", [Term::string("a message is sent to a trigger that has no value")]));
-        let cases = Vec::from_iter([(-1, None)].into_iter().chain(triggers.iter().map(|(id, ty)| (*id, Some((*id, ty))))));
+        let unset = |this: &mut Self| {
+            Ok(_ = this.serve("fail", [Term::string("a message is sent to a trigger that has no value")]))
+        };
+        let cases =
+            Vec::from_iter([(-1, None)].into_iter().chain(triggers.iter().map(|(id, ty)| (*id, Some((*id, ty))))));
         let (body, ()) = self.nested(|this| {
             this.dispatch(&trigger, &cases, &mut |this, case| {
                 let Some((id, ty)) = *case else { return unset(this) };
@@ -85,12 +91,23 @@ impl<'p> Builder<'p> {
             })?;
             Ok(this.assign(Place::from(peer).field("has_halted"), halted))
         })?;
-        Ok(Function { name: "handle".into(), parameters: vec![peer, message], body, result: peer, globals: Globals::Fields, at: None })
+        Ok(Function {
+            name: "handle".into(),
+            parameters: vec![peer, message],
+            body,
+            result: peer,
+            globals: Globals::Fields,
+            at: None,
+        })
     }
 
     /// `pack(message)` gives a list of strings, and `unpack(texts)` the message again.
     pub fn codec(&mut self, triggers: &[(i64, Type)], pinned: &Type) -> Attempt<[Function; 2]> {
-        let own = [(ASK, ("rank".into(), Type::Int)), (PINNED, ("pinned".into(), pinned.clone())), (-1, ("nothing".into(), Type::unit()))];
+        let own = [
+            (ASK, ("rank".into(), Type::Int)),
+            (PINNED, ("pinned".into(), pinned.clone())),
+            (-1, ("nothing".into(), Type::unit())),
+        ];
         let travelling = Vec::from_iter(triggers.iter().filter(|(_, ty)| self.can_travel(ty)));
         let cases = Vec::from_iter(own.into_iter().chain(travelling.iter().map(|(id, ty)| (*id, self.payload(ty)))));
         let [message, texts] = [(); 2].map(|()| self.temporary(&Type::unit()));
@@ -98,7 +115,9 @@ impl<'p> Builder<'p> {
         let (pack, ()) = self.nested(|this| {
             this.assign(texts, Term::List(Vec::new()));
             this.encode(texts, &trigger, &Type::Int)?;
-            this.dispatch(&trigger.clone().into(), &cases, &mut |this, (field, ty)| this.encode(texts, &whole.field(field), ty))
+            this.dispatch(&trigger.clone().into(), &cases, &mut |this, (field, ty)| {
+                this.encode(texts, &whole.field(field), ty)
+            })
         })?;
         let (unpack, ()) = self.nested(|this| {
             let reader = this.reader(texts, true);
@@ -108,7 +127,14 @@ impl<'p> Builder<'p> {
                 this.decode(reader, ty).map(|payload| this.assign(whole.field(field), payload))
             })
         })?;
-        let function = |name: &str, parameter, body, result| Function { name: name.into(), parameters: vec![parameter], body, result, globals: Globals::Own, at: None };
+        let function = |name: &str, parameter, body, result| Function {
+            name: name.into(),
+            parameters: vec![parameter],
+            body,
+            result,
+            globals: Globals::Own,
+            at: None,
+        };
         Ok([function("pack", message, pack, texts), function("unpack", texts, unpack, message)])
     }
 }

@@ -86,7 +86,8 @@ impl Builder<'_> {
         let handle = self.handle(triggers)?;
         let result = self.temporary(pinned);
         let (body, ()) = self.nested(|this| this.zero(pinned).map(|zero| this.assign(result, zero)))?;
-        let no_pinned = Function { name: "no_pinned".into(), body, result, globals: Globals::Own, ..Function::default() };
+        let no_pinned =
+            Function { name: "no_pinned".into(), body, result, globals: Globals::Own, ..Function::default() };
         let codec = if driver == Driver::Mpi { self.codec(triggers, pinned)?.into() } else { Vec::new() };
         self.unit.functions.extend([handle, no_pinned].into_iter().chain(codec));
         Ok(())

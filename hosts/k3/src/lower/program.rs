@@ -61,7 +61,10 @@ impl<'p> Builder<'p> {
         let (body, result) = self.nested(|this| {
             this.row(&row.into(), &ty, &mut cells)?;
             let result = this.temporary(&Type::unit());
-            this.assign(result, this.builtin("write_row", [path.into(), Term::string(channel.separator), Term::List(cells)]));
+            this.assign(
+                result,
+                this.builtin("write_row", [path.into(), Term::string(channel.separator), Term::List(cells)]),
+            );
             Ok(result)
         })?;
         let function = &mut self.unit.functions[id];
@@ -106,7 +109,11 @@ impl<'p> Builder<'p> {
 
 impl<'p> Assembly<'_, 'p> {
     /// Does one piece of work at `declaration`. Its error doesn't stop the others.
-    fn attempt<T>(&mut self, declaration: &Declaration, work: impl FnOnce(&mut Builder<'p>) -> Attempt<T>) -> Option<(Block, T)> {
+    fn attempt<T>(
+        &mut self,
+        declaration: &Declaration,
+        work: impl FnOnce(&mut Builder<'p>) -> Attempt<T>,
+    ) -> Option<(Block, T)> {
         let is_shipped = self.builder.context.declarations.is_shipped(declaration.at);
         self.builder.at = if is_shipped { Default::default() } else { declaration.name.at };
         self.builder.making.clear();
@@ -116,7 +123,9 @@ impl<'p> Assembly<'_, 'p> {
     fn finish_jobs(&mut self) {
         while let Some(job) = self.builder.jobs.pop() {
             match job {
-                Job::Function(id, declaration, ty) => _ = self.attempt(declaration, |it| it.define(id, declaration, &ty)),
+                Job::Function(id, declaration, ty) => {
+                    _ = self.attempt(declaration, |it| it.define(id, declaration, &ty))
+                }
                 Job::Initialiser(variable, declaration, ty) => {
                     let made = self.attempt(declaration, |it| it.initialiser(variable, declaration, &ty));
                     self.initialisers.extend(made.map(|(_, block)| (variable, block)));
@@ -130,7 +139,7 @@ impl<'p> Assembly<'_, 'p> {
     pub fn triggers(&mut self) -> Vec<(i64, Type)> {
         let (all, mut triggers) = (self.builder.context.declarations, Vec::new());
         for declaration in all.globals.values().filter(|declaration| !all.is_shipped(declaration.at)) {
-            let (builder, ty) = (&mut *self.builder, infer_declaration(self.builder.context, declaration).1);
+            let (ty, builder) = (infer_declaration(self.builder.context, declaration).1, &mut *self.builder);
             match &declaration.kind {
                 DeclarationKind::Trigger(..) | DeclarationKind::Sink(..) => {
                     let id = builder.function(declaration, &Type::Unknown);
@@ -140,7 +149,9 @@ impl<'p> Assembly<'_, 'p> {
                 DeclarationKind::Global(variables, declared, body) if variables.is_empty() => {
                     let is_function = matches!(ty, Type::Function(..)) && !declared.is_mutable;
                     if !is_function || body.is_some() && all.files.is_in_main(declaration.at.span) {
-                        self.attempt(declaration, |builder| builder.global(&declaration.name.text, &ty, None).map(drop));
+                        self.attempt(declaration, |builder| {
+                            builder.global(&declaration.name.text, &ty, None).map(drop)
+                        });
                     }
                 }
                 _ => {}
@@ -153,25 +164,34 @@ impl<'p> Assembly<'_, 'p> {
     pub fn start(&mut self) -> Attempt<(Function, String, Type)> {
         let all = self.builder.context.declarations;
         let [settings, rank, peer, has_role] = [(); 4].map(|()| self.builder.temporary(&Type::unit()));
-        let [role, own_rank, ..] = ["role", "__rank", "me", "peers", "__ranks", "__halted"].map(|name| self.builder.own(name));
+        let [role, own_rank, ..] =
+            ["role", "__rank", "me", "peers", "__ranks", "__halted"].map(|name| self.builder.own(name));
         let mut sources = Block::new();
         for source in all.sources.values() {
             let start = |this: &mut Builder<'p>| {
-                let is_named = this.call_library("__has_role", Value::of(Term::string(&source.name.text), &Type::String), &Type::Bool)?;
+                let is_named = this.call_library(
+                    "__has_role",
+                    Value::of(Term::string(&source.name.text), &Type::String),
+                    &Type::Bool,
+                )?;
                 let starts = this.operator("||", [is_named, this.operator("!", [has_role.into()])]);
                 this.branch(starts, |this| this.feed(source), |_| Ok(()))
             };
             sources.extend(self.attempt(source, start).into_iter().flat_map(|(block, ())| block));
         }
         self.finish_jobs();
-        let mut globals = Vec::from_iter(self.builder.globals.iter().map(|(&name, (variable, ty))| (name, *variable, ty.clone())));
+        let mut globals =
+            Vec::from_iter(self.builder.globals.iter().map(|(&name, (variable, ty))| (name, *variable, ty.clone())));
         // The library's come first, and among them `me`.
         globals.sort_by_key(|(name, ..)| (!all.is_shipped(all.globals[*name].at), all.globals.get_index_of(*name)));
         let settable = Vec::from_iter(globals.iter().filter(|(name, ..)| !name.starts_with("__")));
         let schemas = settable.iter().map(|(name, _, ty)| format!("{name}:{}", schema(ty).unwrap_or("x".into())));
         let (schema, mut initialisers) = (Vec::from_iter(schemas).join(","), std::mem::take(&mut self.initialisers));
-        let pinned = globals.iter().filter(|(_, variable, _)| self.builder.unit.variables[*variable].role == Role::Pinned);
-        let pinned = Vec::from_iter(pinned.map(|(name, variable, ty)| (*variable, Part::new(&format!("{name}_{variable}"), ty.clone(), true))));
+        let pinned =
+            globals.iter().filter(|(_, variable, _)| self.builder.unit.variables[*variable].role == Role::Pinned);
+        let pinned = Vec::from_iter(
+            pinned.map(|(name, variable, ty)| (*variable, Part::new(&format!("{name}_{variable}"), ty.clone(), true))),
+        );
         self.builder.at = Default::default();
         let (body, ()) = self.builder.nested(|this| {
             for (_, variable, ty) in &globals {
@@ -188,11 +208,17 @@ impl<'p> Assembly<'_, 'p> {
                 let is_set = this.decode(reader, &Type::Bool)?;
                 let is_set = this.store(is_set, &Type::Bool);
                 if super::codec::schema(ty).is_some() {
-                    this.branch(is_set.into(), |this| this.decode(reader, ty).map(|it| this.assign(variable, it)), |_| Ok(()))?;
+                    this.branch(
+                        is_set.into(),
+                        |this| this.decode(reader, ty).map(|it| this.assign(variable, it)),
+                        |_| Ok(()),
+                    )?;
                 }
                 are_set.push((variable, is_set));
             }
-            let is_set = |variable| are_set.iter().find(|(each, _)| *each == variable).map_or(Term::literal(false), |it| it.1.into());
+            let is_set = |variable| {
+                are_set.iter().find(|(each, _)| *each == variable).map_or(Term::literal(false), |it| it.1.into())
+            };
             let has_company = this.operator(">", [this.builtin("len", [settings.into()]), Term::literal(1)]);
             this.assign(has_role, this.operator("||", [is_set(role), has_company]));
             for (_, variable, _) in &globals {
@@ -204,17 +230,37 @@ impl<'p> Assembly<'_, 'p> {
             let (paths, openings): (Vec<_>, Vec<_>) = std::mem::take(&mut this.openings).into_iter().unzip();
             this.block.extend(openings.into_iter().rev().flatten().chain(sources));
             let cells = Vec::from_iter(this.cells.iter().map(|&(_, cells)| cells));
-            let start = cells.iter().map(|&cells| (cells, Term::List(Vec::new()))).chain(paths.iter().map(|&path| (path, Term::string(""))));
-            let start = Vec::from_iter(start.map(|(variable, zero)| Statement { kind: StatementKind::Assign(variable.into(), zero), at: this.at }));
+            let start = cells
+                .iter()
+                .map(|&cells| (cells, Term::List(Vec::new())))
+                .chain(paths.iter().map(|&path| (path, Term::string(""))));
+            let start =
+                Vec::from_iter(start.map(|(variable, zero)| Statement {
+                    kind: StatementKind::Assign(variable.into(), zero),
+                    at: this.at,
+                }));
             this.block.splice(..0, start);
-            let field = |variable: Var| (format!("{}_{variable}", this.unit.variables[variable].name).into(), variable.into());
-            let own = globals.iter().map(|(_, variable, _)| *variable).filter(|variable| !pinned.iter().any(|(each, _)| each == variable));
+            let field =
+                |variable: Var| (format!("{}_{variable}", this.unit.variables[variable].name).into(), variable.into());
+            let own = globals
+                .iter()
+                .map(|(_, variable, _)| *variable)
+                .filter(|variable| !pinned.iter().any(|(each, _)| each == variable));
             let shared = Term::Record(pinned.iter().map(|(variable, _)| field(*variable)).collect());
             let halted = Term::from(this.globals["__halted"].0);
-            let fields = [("pinned".into(), shared), ("has_halted".into(), halted)].into_iter().chain(own.chain(cells).chain(paths).map(field));
+            let fields = [("pinned".into(), shared), ("has_halted".into(), halted)]
+                .into_iter()
+                .chain(own.chain(cells).chain(paths).map(field));
             Ok(this.assign(peer, Term::Record(fields.collect())))
         })?;
-        let start = Function { name: "start".into(), parameters: vec![settings, rank], body, result: peer, globals: Globals::Own, at: None };
+        let start = Function {
+            name: "start".into(),
+            parameters: vec![settings, rank],
+            body,
+            result: peer,
+            globals: Globals::Own,
+            at: None,
+        };
         Ok((start, schema, Type::Record(pinned.into_iter().map(|(_, part)| part).collect())))
     }
 }

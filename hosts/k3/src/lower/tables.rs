@@ -46,7 +46,11 @@ impl<'p> Builder<'p> {
 
     fn table(&self, path: Term, mut columns: Vec<Term>, separator: &str) -> Term {
         columns.truncate(columns.iter().rposition(|column| !column.is("\"_\"")).map_or(0, |last| last + 1));
-        let options = [("columns", Term::List(columns)), ("separator", Term::string(separator)), ("header", Term::literal(false))];
+        let options = [
+            ("columns", Term::List(columns)),
+            ("separator", Term::string(separator)),
+            ("header", Term::literal(false)),
+        ];
         self.builtin("read_table", [path, Term::record(options)])
     }
 
@@ -68,7 +72,8 @@ impl<'p> Builder<'p> {
     /// the field `elem`.
     pub fn load(&mut self, name: &str, arguments: Vec<Value<'p>>) -> Attempt<Value<'p>> {
         let letters = name.rsplit("Loader").next().unwrap_or_default();
-        let is_known = ["", "C", "E", "P", "PC", "PE"].contains(&letters) && arguments.len() == 2 + usize::from(letters.contains('C'));
+        let is_known = ["", "C", "E", "P", "PC", "PE"].contains(&letters)
+            && arguments.len() == 2 + usize::from(letters.contains('C'));
         let (paths, target, ty) = match &arguments[..] {
             [paths, Value::Data(Term::Place(target), ty @ Type::Collection(..)), ..] if is_known => (paths, target, ty),
             _ => return self.unsupported(format!("the loader `{name}`")),
@@ -76,16 +81,23 @@ impl<'p> Builder<'p> {
         let wrapper = ty.content().parts().first().filter(|_| letters.contains('E'));
         let row = wrapper.map_or(ty.content(), |wrapper| &wrapper.ty);
         let whole = arguments.get(2).map_or(row, Value::ty);
-        let fits = |part: &Part| part.ty != Type::Bool && whole.part(&part.name).is_some_and(|column| column.ty == part.ty);
+        let fits =
+            |part: &Part| part.ty != Type::Bool && whole.part(&part.name).is_some_and(|column| column.ty == part.ty);
         if !matches!(row, Type::Record(_)) || !row.parts().iter().all(fits) {
             return self.unsupported(format!("loading a `{row}` from rows of `{whole}`"));
         }
-        let column = |part: &Part| if row.part(&part.name).is_some() { self.column(&part.name, part) } else { Ok(Term::string("_")) };
+        let column = |part: &Part| {
+            if row.part(&part.name).is_some() { self.column(&part.name, part) } else { Ok(Term::string("_")) }
+        };
         let columns = whole.parts().iter().map(column).collect::<Attempt<_>>()?;
         self.each_path(paths.clone(), |this, path| {
             this.repeat(this.table(path, columns, if letters.contains('P') { "|" } else { "," }), row, |this, read| {
                 let read = Value::of(read, row);
-                this.insert(target, ty, if wrapper.is_some() { Value::Parts(vec![read], ty.content().clone()) } else { read })
+                this.insert(
+                    target,
+                    ty,
+                    if wrapper.is_some() { Value::Parts(vec![read], ty.content().clone()) } else { read },
+                )
             })
         })?;
         Ok(Value::unit())
@@ -127,7 +139,10 @@ impl<'p> Builder<'p> {
         let name = format!("{}_{}", name.replace(|it: char| !it.is_ascii_alphanumeric(), "_"), columns.len() + 1);
         columns.push(self.column(&name, &Part { is_date: false, ..part.clone() })?);
         let cell = Term::from(Place::from(row).field(&name));
-        Ok(Value::of(if part.ty == Type::Bool { self.operator("!=", [cell, Term::literal(0)]) } else { cell }, &part.ty))
+        Ok(Value::of(
+            if part.ty == Type::Bool { self.operator("!=", [cell, Term::literal(0)]) } else { cell },
+            &part.ty,
+        ))
     }
 
     pub fn sink_path(&mut self, channel: &Channel<'p>, scope: &Scope<'p>) -> Attempt<Term> {
@@ -142,10 +157,14 @@ impl<'p> Builder<'p> {
             Type::Address => self.builtin("address_text", [whole]),
             Type::Bool => {
                 let digit = |text| move |_: &mut Self| Ok(Value::of(Term::string(text), &Type::String));
-                self.choose(whole, &Type::String, digit("1"), digit("0")).and_then(|digit| self.term(digit, &Type::String))?
+                self.choose(whole, &Type::String, digit("1"), digit("0"))
+                    .and_then(|digit| self.term(digit, &Type::String))?
             }
             Type::Tuple(_) | Type::Record(_) => {
-                return ty.ordered_parts().iter().try_for_each(|part| self.row(&place.field(&part.name), &part.ty, cells));
+                return ty
+                    .ordered_parts()
+                    .iter()
+                    .try_for_each(|part| self.row(&place.field(&part.name), &part.ty, cells));
             }
             _ => return self.unsupported(format!("a column of the type `{ty}`")),
         };

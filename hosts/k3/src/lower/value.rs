@@ -106,7 +106,16 @@ impl Function<'_> {
 
 impl<'p> Scope<'p> {
     pub fn new(types: Rc<Types>) -> Self {
-        Scope { types, locals: None, receiver: None, caller: None, is_in_place: false, depth: 0, is_curried: false, inlined: Vec::new() }
+        Scope {
+            types,
+            locals: None,
+            receiver: None,
+            caller: None,
+            is_in_place: false,
+            depth: 0,
+            is_curried: false,
+            inlined: Vec::new(),
+        }
     }
 
     pub fn with(&self, name: &Arc<str>, value: Value<'p>, is_mutable: bool) -> Self {

@@ -88,7 +88,8 @@ impl Inference<'_> {
             Ok(members) => members,
             Err(error) => return self.types.errors.extend(is_whole.then_some(error)),
         };
-        let provided = data.members.iter().filter(|member| !member.is_required && member.kind != MemberKind::Annotation);
+        let provided =
+            data.members.iter().filter(|member| !member.is_required && member.kind != MemberKind::Annotation);
         self.refuse_repeats(provided.map(|member| &member.name));
         self.receiver = Some(receiver.clone());
         for member in members.all.values().filter(|member| member.annotation == name.text) {

@@ -71,7 +71,9 @@ impl Inference<'_> {
             }
             ExprKind::Lambda(name, body) => {
                 let (parameter, result) = match &hint {
-                    Some(hint @ (Type::Function(..) | Type::Unknown)) => (hint.signature().0.clone(), hint.signature().1.clone()),
+                    Some(hint @ (Type::Function(..) | Type::Unknown)) => {
+                        (hint.signature().0.clone(), hint.signature().1.clone())
+                    }
                     _ => (self.fresh(), self.fresh()),
                 };
                 self.within(vec![(name, (parameter.clone(), false))], |this| this.check(body, &result));
@@ -89,7 +91,10 @@ impl Inference<'_> {
             ExprKind::Assign(target, value) => self.assign(target, value),
             ExprKind::Send(target, message, _) => {
                 let taken = self.fresh();
-                self.check(target, &Type::tuple([(Type::Trigger(Rc::new(taken.clone())), false), (Type::Address, false)]));
+                self.check(
+                    target,
+                    &Type::tuple([(Type::Trigger(Rc::new(taken.clone())), false), (Type::Address, false)]),
+                );
                 self.check(message, &taken);
                 Type::unit()
             }
@@ -155,7 +160,8 @@ impl Inference<'_> {
                 return self.project(&receiver, name);
             }
         }
-        self.global(&name.text).unwrap_or_else(|| (self.refuse(name.at, format!("`{}` isn't declared", name.text)), true))
+        self.global(&name.text)
+            .unwrap_or_else(|| (self.refuse(name.at, format!("`{}` isn't declared", name.text)), true))
     }
 
     fn assign(&mut self, target: &Expr, value: &Expr) -> Type {

@@ -230,9 +230,9 @@ impl Resolver<'_, '_> {
         let is_entry = content.parts().len() == 2 && content.part("key").and(content.part("value")).is_some();
         match self.inference.context.members(&ground) {
             Err(error) => self.inference.report(error),
-            Ok(members) if members.storage == Storage::Dict && !is_entry && *content != Type::Unknown => {
-                self.inference.refuse(at, format!("a map's elements have just a `key` and a `value`, unlike `{content}`"))
-            }
+            Ok(members) if members.storage == Storage::Dict && !is_entry && *content != Type::Unknown => self
+                .inference
+                .refuse(at, format!("a map's elements have just a `key` and a `value`, unlike `{content}`")),
             Ok(_) => collection,
         }
     }

@@ -8,6 +8,6 @@ mod table;
 mod ty;
 
 pub(crate) use check::{check, infer_declaration, infer_instance};
-pub(crate) use context::{Context, Member, Members, Storage};
+pub(crate) use context::{Context, Member, Storage};
 pub(crate) use inference::Types;
 pub(crate) use ty::{Part, Type};

@@ -106,7 +106,9 @@ impl Table {
             (Trigger(from), Trigger(to)) => self.relate(from, to, true),
             (from @ Tuple(_), to @ Tuple(_)) | (from @ Record(_), to @ Record(_)) => {
                 holds(from.parts().len() == to.parts().len() || matches!(to, Record(_)) && !is_exact)?;
-                to.parts().iter().try_for_each(|to| self.relate(&from.part(&to.name).ok_or(Mismatch)?.ty, &to.ty, is_exact))
+                to.parts()
+                    .iter()
+                    .try_for_each(|to| self.relate(&from.part(&to.name).ok_or(Mismatch)?.ty, &to.ty, is_exact))
             }
             (Collection(from, given), Collection(to, wanted)) => {
                 let has = |all: &[Annotation], one: &Annotation| all.iter().any(|each| each.name == one.name);

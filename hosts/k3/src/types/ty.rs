@@ -108,7 +108,11 @@ impl Type {
 
     /// A function's parameter and result.
     pub fn signature(&self) -> (&Type, &Type) {
-        if let Type::Function(parameter, result) = self { (parameter, result) } else { (&Type::Unknown, &Type::Unknown) }
+        if let Type::Function(parameter, result) = self {
+            (parameter, result)
+        } else {
+            (&Type::Unknown, &Type::Unknown)
+        }
     }
 
     /// The same type, with what `change` makes of each type directly within it.

@@ -25,7 +25,7 @@ use crate::output::render;
 pub(super) fn run(args: &Args, file: &Path) -> Result<Outcome, AnyError> {
     let program = load(file)?;
     let (name, source) = (&*read::name(file), program.source());
-    match profile(&program, &args.machine.inputs, args.machine.limits()) {
+    match profile(&program, &args.machine.values()?, args.machine.limits()) {
         Ok(profile) => report(args, file, Profiled { name, source, profile: &profile }),
         Err(Error::Input(error)) => Err(refuse_inputs(error)),
         Err(Error::Unrunnable(variant)) => Err(FileError::new(name, ProfileError::Unrunnable(variant.name())).into()),
