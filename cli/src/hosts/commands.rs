@@ -69,6 +69,9 @@ impl HostCommand {
         match self {
             HostCommand::Run(args) if K3.owns(&args.file) => k3::run::run(args),
             HostCommand::Run(args) => run::run(args),
+            HostCommand::Build(args) if let Some(file) = args.file.as_ref().filter(|file| K3.owns(file)) => {
+                k3::build::run(args, file)
+            }
             HostCommand::Build(args) => build::run(args),
             HostCommand::Verify(args) => verify::run(args),
             HostCommand::Index(args) => index::run(args, settings),

@@ -27,7 +27,7 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
 /// What each peer starts with.
 pub(crate) fn settings(args: &RunArgs, translated: &Translated) -> Result<Vec<Vec<String>>, AnyError> {
     let inputs = Vec::from_iter(args.inputs.iter().map(|(name, text)| (name.as_str(), text.as_str())));
-    Ok(sysm_tables::read_settings(&translated.lowered.schema, args.k3.peers.as_deref(), &inputs)?)
+    Ok(sysm_semantics::read_settings(&translated.lowered.schema, args.k3.peers.as_deref(), &inputs)?)
 }
 
 /// `source` is that of the System M that ran.

@@ -4,16 +4,16 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use sysm_base::host::Host;
 use sysm_base::{AnyError, Diagnostic, FileError};
 use sysm_native::toolchain::{READER, Toolchain};
 use sysm_native::{Options, Translation, translate};
-use sysm_system_m::SystemM;
 use sysm_workspace::interrupt::Uninterrupted;
 use sysm_workspace::{describe_io, read, replace};
 
 use super::load::load;
 use crate::console::{self, Stream};
+use crate::hosts::k3::args::IncludeArgs;
+use crate::hosts::table::HOSTS;
 use crate::outcome::Outcome;
 use crate::output::render;
 
@@ -21,7 +21,7 @@ use crate::output::render;
 pub(crate) struct Args {
     /// The program, or `-` for standard input
     #[arg(required_unless_present = "emit_reader")]
-    file: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
 
     /// Where to write [default: the file's stem, or `-`, standard output, for C++]
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
@@ -33,15 +33,22 @@ pub(crate) struct Args {
 
     /// Copy at every site, whatever its bid
     #[arg(long)]
-    canonical: bool,
+    pub(crate) canonical: bool,
 
     /// Keep every list, and fuse no loops
     #[arg(long)]
-    no_fusion: bool,
+    pub(crate) no_fusion: bool,
 
     /// Only write the object file that the C++ of a program that reads files is linked with
     #[arg(long, value_name = "OUT", conflicts_with_all = ["file", "output", "emit", "canonical", "no_fusion"])]
     emit_reader: Option<PathBuf>,
+
+    /// Make each peer a rank under mpirun, instead of a thread
+    #[arg(long, help_heading = "K3")]
+    pub(crate) mpi: bool,
+
+    #[command(flatten)]
+    pub(crate) include: IncludeArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -54,6 +61,8 @@ enum Emit {
 
 #[derive(Debug, thiserror::Error)]
 enum BuildError {
+    #[error("only a K3 program has peers for --mpi to place")]
+    NoPeers,
     #[error("name a file for the executable with -o")]
     Unnamed,
     #[error("not written, since that would overwrite a program's source; name another file with -o")]
@@ -72,11 +81,13 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
 }
 
 fn build(args: &Args, file: &Path) -> Result<Outcome, AnyError> {
+    if args.mpi {
+        return Err(BuildError::NoPeers.into());
+    }
     let program = load(file)?;
     let output = args.destination(file)?;
     let refuse = |errors: &[Diagnostic]| {
-        let stream = if output.is_some() { Stream::Stdout } else { Stream::Stderr };
-        render::print_full(stream, file, program.source(), errors);
+        render::print_full(Args::stream(output), file, program.source(), errors);
         Ok(Outcome::of(errors))
     };
     let errors = sysm_system_m::check(&program).findings;
@@ -84,21 +95,29 @@ fn build(args: &Args, file: &Path) -> Result<Outcome, AnyError> {
         return refuse(&errors);
     }
     let options = Options { canonical: args.canonical, fusion: !args.no_fusion };
-    let translation = match translate(&program, &console::printable(&read::name(file)), options) {
-        Ok(translation) => translation,
-        Err(errors) => return refuse(&errors),
-    };
-    match (output, args.emit) {
-        (None, _) => console::print_source(translation.cpp().as_bytes()),
-        (Some(path), Emit::Cpp) => replace::overwrite(path, translation.cpp().as_bytes(), 0o666)?,
-        (Some(path), Emit::Executable) => replace::overwrite(path, &compile(&translation)?, 0o777)?,
+    match translate(&program, &console::printable(&read::name(file)), options) {
+        Ok(translation) => args.write(output, &translation).map(|()| Outcome::Done),
+        Err(errors) => refuse(&errors),
     }
-    Ok(Outcome::Done)
 }
 
 impl Args {
+    /// Where the program's errors go.
+    pub(crate) fn stream(output: Option<&Path>) -> Stream {
+        if output.is_some() { Stream::Stdout } else { Stream::Stderr }
+    }
+
+    pub(crate) fn write(&self, output: Option<&Path>, translation: &Translation) -> Result<(), AnyError> {
+        match (output, self.emit) {
+            (None, _) => console::print_source(translation.cpp().as_bytes()),
+            (Some(path), Emit::Cpp) => replace::overwrite(path, translation.cpp().as_bytes(), 0o666)?,
+            (Some(path), Emit::Executable) => replace::overwrite(path, &compile(translation)?, 0o777)?,
+        }
+        Ok(())
+    }
+
     /// The file to write, or `None` for standard output.
-    fn destination<'a>(&'a self, file: &'a Path) -> Result<Option<&'a Path>, AnyError> {
+    pub(crate) fn destination<'a>(&'a self, file: &'a Path) -> Result<Option<&'a Path>, AnyError> {
         let stem = file.file_stem().filter(|_| self.emit == Emit::Executable).map(Path::new);
         let input = if read::is_stdin(file) { Path::new("/dev/stdin") } else { file };
         match self.output.as_deref().or(stem) {
@@ -109,13 +128,16 @@ impl Args {
     }
 }
 
-/// Refuses a folder, a System M source, and the file `input`.
+/// Refuses a folder, a source, and the file `input`.
 fn writable<'a>(path: &'a Path, input: Option<&Path>) -> Result<&'a Path, AnyError> {
     let identity = |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
     let input = input.and_then(identity);
     if path.is_dir() {
         Err(FileError::new(path, BuildError::OverFolder).into())
-    } else if path.canonicalize().is_ok_and(|real| SystemM.owns(&real)) || (input.is_some() && input == identity(path))
+    } else if path
+        .canonicalize()
+        .is_ok_and(|real| HOSTS.all.iter().any(|host| !host.has_projects() && host.owns(&real)))
+        || (input.is_some() && input == identity(path))
     {
         Err(FileError::new(path, BuildError::OverSource).into())
     } else {
