@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use sysm_base::{Code, Diagnostic};
-use sysm_k3_syntax::tree::{At, Declaration, DeclarationKind, Endpoint, Expr, Name};
+use sysm_k3_syntax::tree::{At, Declaration, DeclarationKind, Endpoint, Expr, Name, TypeKind};
 
 use crate::files::{Files, error};
 use crate::include::PRIMITIVES;
@@ -23,11 +23,20 @@ pub(crate) struct Declarations {
     pub globals: Namespace,
     pub sources: Namespace,
     pub feeds: Vec<Declaration>,
+    /// In order.
+    pub syntax_errors: Vec<Diagnostic>,
 }
 
 impl Declarations {
     pub fn is_shipped(&self, at: At) -> bool {
         self.files.of(at.span).is_shipped
+    }
+
+    /// The error for a name that isn't a `kind`. If its declaration has a syntax error, that is the one.
+    pub fn missing(&self, kind: &str, name: &Name) -> Diagnostic {
+        let broken = self.globals.get(&name.text).filter(|found| found.kind == DeclarationKind::Broken);
+        let cause = broken.and_then(|broken| self.syntax_errors.iter().find(|it| it.span.start >= broken.at.span.start));
+        cause.cloned().unwrap_or_else(|| error(Code::Static, name.at, format!("there is no {kind} `{}`", name.text)))
     }
 
     /// A program's own declaration hides the library's, and a repeated one is dropped.
@@ -48,7 +57,8 @@ impl Declarations {
         let Name { text, at } = &declaration.name;
         if let Some(first) = namespace.get(text).filter(|first| **first != declaration) {
             let [earlier, later] = [first.name.at, *at].map(|at| self.files.of(at.span));
-            if !earlier.is_shipped && later.is_shipped || declaration.kind == Broken {
+            let is_repeat = is_external(first) && is_external(&declaration);
+            if !earlier.is_shipped && (later.is_shipped || is_repeat) || declaration.kind == Broken {
                 return Ok(());
             }
             if earlier.is_shipped && (earlier.path == Path::new(PRIMITIVES) || text.starts_with("__")) {
@@ -63,6 +73,11 @@ impl Declarations {
         namespace.entry(text.clone()).or_insert(declaration);
         Ok(())
     }
+}
+
+/// Whether it is a function with no body, such as a loader.
+fn is_external(declaration: &Declaration) -> bool {
+    matches!(&declaration.kind, DeclarationKind::Global(_, ty, None) if matches!(ty.kind, TypeKind::Function(..)))
 }
 
 pub(crate) fn has_property(properties: &[Name], name: &str) -> bool {

@@ -33,9 +33,10 @@ impl Program {
     pub fn read(path: &Path, text: String, folders: &[PathBuf]) -> Program {
         stacker::grow(STACK, || {
             let include::Parsed { files, declarations: parsed, mut errors } = include::parse(path, text, folders);
-            let mut declarations = Declarations { files, ..Declarations::default() };
-            // What is missing would only cause more errors.
-            let is_whole = errors.is_empty();
+            // A file that is missing would only cause more errors.
+            let is_whole = errors.iter().all(|error| error.code == Code::Syntax);
+            let syntax_errors = in_order(errors.clone());
+            let mut declarations = Declarations { files, syntax_errors, ..Declarations::default() };
             errors.extend(parsed.into_iter().filter_map(|declaration| declarations.add(declaration).err()));
             let unexpanded = if is_whole { expand::expand(&mut declarations) } else { Vec::new() };
             if is_whole && unexpanded.is_empty() {

@@ -63,7 +63,8 @@ impl Splicer<'_> {
                 (function, quoted[1..].split('.').map(|field| if field == "typ" { TYPE } else { field }))
             }
             _ => {
-                let start = words.iter().find(|word| !word.starts_with('-')).unwrap_or(&"");
+                let lines = code.lines().filter(|line| !line.trim_start().starts_with("--"));
+                let start = lines.flat_map(str::split_whitespace).next().unwrap_or_default();
                 let message = format!("`@{}` splices Haskell that isn't supported, `{start} …`", self.annotation.text);
                 let help = format!("a splice may only apply `{}` to a parameter", known.join("`, `"));
                 return Err(error(Code::Unsupported, At { via: self.via(), ..at }, message).with_help(help));
@@ -157,6 +158,20 @@ impl Splicer<'_> {
         }
     }
 
+    /// An annotation within an argument may name the other arguments, as in `@Inner(nodes = nodes)`.
+    fn adopt(&self, expr: &mut Expr) {
+        if let ExprKind::Annotated(_, annotation) = &mut expr.kind {
+            for (_, value) in &mut annotation.arguments {
+                match value {
+                    Value::Variable(name) if let Some(given) = self.lookup(&name.text) => *value = given.clone(),
+                    Value::Expr(inner) => self.adopt(inner),
+                    _ => {}
+                }
+            }
+        }
+        expr.parts_mut().into_iter().for_each(|part| self.adopt(part));
+    }
+
     fn spend(&mut self, expr: &Expr) -> Attempt {
         let Some(room) = self.room.checked_sub(1) else {
             let message = format!("`@{}` takes the program past the limit on its expanded size", self.annotation.text);
@@ -185,7 +200,8 @@ impl Splicer<'_> {
         match &mut expr.kind {
             Variable(name) => match self.evaluate(name)? {
                 Value::Label(label) => *name = label,
-                Value::Expr(spliced) | Value::Literal(spliced) => {
+                Value::Expr(mut spliced) | Value::Literal(mut spliced) => {
+                    self.adopt(&mut spliced);
                     self.spend(&spliced)?;
                     (expr.kind, expr.at) = (spliced.kind, spliced.at);
                     expr.is_mutable |= spliced.is_mutable;

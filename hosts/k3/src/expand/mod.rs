@@ -134,7 +134,7 @@ impl Round {
     ) -> Result<Option<Expr>, Diagnostic> {
         let all = context.declarations;
         let Some(DeclarationKind::Control(control)) = all.controls.get(&name.text).map(|found| &found.kind) else {
-            return Err(error(Code::Static, name.at, format!("there is no control annotation `{}`", name.text)));
+            return Err(all.missing("control annotation", name));
         };
         let resolved = |name: &str| all.typedefs.get(name).map(|typedef| infer_declaration(context, typedef).1);
         let given = arguments.iter().filter(|(parameter, _)| control.parameters.contains(parameter));

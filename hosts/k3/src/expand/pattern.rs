@@ -53,7 +53,11 @@ impl Matcher<'_> {
             (_, Typed(inner, ty)) => return self.expr(expr, inner) && self.typed(expr, ty),
             (_, Variable(name)) if let Option::Some(variable) = variable(name) => {
                 let ty = Value::Type(self.types.of(expr).syntax(expr.at));
-                return self.bind(variable, vec![(EXPR, Value::Expr(expr.clone())), (TYPE, ty)]);
+                let mut fields = vec![(EXPR, Value::Expr(expr.clone())), (TYPE, ty)];
+                if let Variable(name) = &expr.kind {
+                    fields.push((LABEL, Value::Label(name.clone())));
+                }
+                return self.bind(variable, fields);
             }
             // `;` groups to the left.
             (Sequence(steps), Sequence(patterns)) if steps.len() > patterns.len() => {

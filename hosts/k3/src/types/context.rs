@@ -115,7 +115,7 @@ impl<'p> Context<'p> {
         }
         members.annotations.push(name.text.clone());
         let Some(DeclarationKind::Data(data)) = self.declarations.data.get(&name.text).map(|found| &found.kind) else {
-            return Err(error(Code::Type, name.at, format!("there is no data annotation `{}`", name.text)));
+            return Err(self.declarations.missing("data annotation", name));
         };
         let mut own = Vec::new();
         if data.parameters.is_empty() {

@@ -242,7 +242,7 @@ impl Resolver<'_, '_> {
             return ty.clone();
         }
         match self.inference.context.typedef(&name.text) {
-            None => self.inference.refuse(name.at, format!("there is no type `{}`", name.text)),
+            None => self.inference.report(self.inference.context.declarations.missing("type", name)),
             Some(_) if self.typedefs.contains(&name.text) || self.typedefs.len() > MAX_NESTING => {
                 self.inference.refuse(name.at, format!("the type `{}` is defined by itself", name.text))
             }
