@@ -35,7 +35,8 @@ impl Declarations {
     /// The error for a name that isn't a `kind`. If its declaration has a syntax error, that is the one.
     pub fn missing(&self, kind: &str, name: &Name) -> Diagnostic {
         let broken = self.globals.get(&name.text).filter(|found| found.kind == DeclarationKind::Broken);
-        let cause = broken.and_then(|broken| self.syntax_errors.iter().find(|it| it.span.start >= broken.at.span.start));
+        let cause =
+            broken.and_then(|broken| self.syntax_errors.iter().find(|it| it.span.start >= broken.at.span.start));
         cause.cloned().unwrap_or_else(|| error(Code::Static, name.at, format!("there is no {kind} `{}`", name.text)))
     }
 
