@@ -69,13 +69,28 @@ inline bool is_worth_spinning() {
     return count > 1 && count <= cores;
 }
 
+// Waits for about as long as another peer takes to wake, and says whether mail came. Other processes may have the
+// cores, so a failure is followed by ever more waits that don't try.
+inline bool spin_for_mail(const Mailbox& own) {
+    static thread_local unsigned penalty = 0;
+    static thread_local unsigned skipped = 0;
+    if (!is_worth_spinning() || skipped++ < penalty) return false;
+    skipped = 0;
+    for (int look = 0; look != 400 && is_worth_spinning(); ++look) {
+        if (own.has_mail.load(std::memory_order_relaxed)) {
+            penalty = 0;
+            return true;
+        }
+        // Looking seldom leaves a sender alone with the mailbox.
+        for (int step = 0; step != 8; ++step) relax();
+    }
+    penalty = (2 * penalty + 1) % 256;
+    return false;
+}
+
 // Returns once there is mail, or the run is over.
 inline void await_mail(Mailbox& own) {
-    // Waking takes some microseconds. Looking seldom leaves a sender alone with the mailbox.
-    for (int look = 0; look != 64 && is_worth_spinning(); ++look) {
-        if (own.has_mail.load(std::memory_order_relaxed)) return;
-        for (int step = 0; step != 16; ++step) relax();
-    }
+    if (own.has_mail.load(std::memory_order_relaxed) || spin_for_mail(own)) return;
     {
         const Lock lock(own.mutex);
         if (own.has_mail || own.is_closed) return;
