@@ -62,8 +62,7 @@ impl<'p> Builder<'p> {
                 self.term(option, ty)?
             }
             Type::Collection(content, _) => {
-                let (count, empty) = (self.decode(reader, &Type::Int)?, self.empty(ty)?);
-                let collection = Place::from(self.store(empty, ty));
+                let (count, collection) = (self.decode(reader, &Type::Int)?, self.vacant(ty)?);
                 self.repeat(self.builtin("range", [count]), &Type::Int, |this, _| {
                     let element = Value::of(this.decode(reader, content)?, content);
                     let has_body = this.context.members(ty)?.all.get("insert").is_some_and(|it| it.body.is_some());

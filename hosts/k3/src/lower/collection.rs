@@ -18,6 +18,11 @@ impl<'p> Builder<'p> {
             && self.context.members(ty).is_ok_and(|members| members.state().next().is_some())
     }
 
+    /// Whether System M's `==` is K3's for it.
+    pub fn is_plain(&self, ty: &Type) -> bool {
+        !ty.contains(&|part| self.has_state(part) || matches!(part, Type::Function(..)))
+    }
+
     /// The list or dict of the collection at `place`.
     pub fn items(&self, place: &Place, ty: &Type) -> Place {
         let place = Place { site: None, ..place.clone() };
@@ -92,6 +97,28 @@ impl<'p> Builder<'p> {
         })
     }
 
+    /// The elements of a sorted collection, as a list in their order. Any other value stays as it is.
+    pub fn listed(&mut self, place: Place, ty: &Type) -> Attempt<(Place, Type)> {
+        if !self.has_state(ty) || !self.context.members(ty)?.all.contains_key("__listed") {
+            return Ok((place, ty.clone()));
+        }
+        let listed = self.member(place, ty, "__listed", &Type::Unknown, None)?;
+        let list = self.apply(listed, Value::unit(), &Type::Unknown)?;
+        let ty = list.ty().clone();
+        let term = self.term(list, &ty)?;
+        Ok((self.as_place(term, &ty), ty))
+    }
+
+    /// A collection that is to get all its elements and state from another.
+    pub fn vacant(&mut self, ty: &Type) -> Attempt<Place> {
+        let empty = self.empty(ty)?;
+        let place = Place::from(self.store(empty, ty));
+        if self.has_state(ty) {
+            self.assign(self.items(&place, ty), self.no_items(ty)?);
+        }
+        Ok(place)
+    }
+
     /// Adds an element as the collection's own `insert` does, if it has one.
     pub fn insert(&mut self, place: &Place, ty: &Type, element: Value<'p>) -> Attempt<()> {
         if self.context.members(ty)?.all.contains_key("insert") {
@@ -120,8 +147,7 @@ impl<'p> Builder<'p> {
         if self.storage_of(from)? == self.storage_of(to)? && !self.has_state(from) {
             return Ok(term);
         }
-        let (source, empty) = (self.as_place(term, from), self.empty(to)?);
-        let target = Place::from(self.store(empty, to));
+        let (source, target) = (self.as_place(term, from), self.vacant(to)?);
         self.each(&source, from, |this, element| this.add(&target, to, element))?;
         for member in self.context.members(to)?.state() {
             self.assign(target.field(&member.name.text), source.field(&member.name.text));
@@ -132,6 +158,9 @@ impl<'p> Builder<'p> {
     /// A member of `__List`, `__Dict` or `__Set`.
     pub fn storage(&mut self, name: &str, place: &Place, ty: &Type, arguments: Vec<Value<'p>>) -> Attempt<Value<'p>> {
         let (items, [key, value]) = (self.items(place, ty), self.entry_types(ty)?);
+        if !self.is_plain(&key) {
+            return self.unsupported(format!("a key of the type `{key}`"));
+        }
         let (whole, is_list) = (Term::from(items.clone()), self.storage_of(ty)? == Storage::List);
         let (first, last) = (arguments[0].clone(), arguments[arguments.len() - 1].clone());
         let find = |this: &mut Self, key_value| {

@@ -4,7 +4,7 @@ use sysm_k3_syntax::tree::BinaryOp;
 
 use super::builder::{Attempt, Builder};
 use crate::code::*;
-use crate::types::Type;
+use crate::types::{Part, Type};
 
 /// Hashes stay below it, so that combining two can't overflow.
 const HASHES: i64 = 2_147_483_647;
@@ -24,9 +24,8 @@ impl Builder<'_> {
             Equal => "==",
             _ => "!=",
         };
-        let is_plain = !ty.contains(&|part| self.has_state(part) || matches!(part, Type::Function(..)));
         if matches!(ty, Type::Int | Type::Real | Type::String | Type::Address)
-            || is_plain && matches!(operator, Equal | NotEqual)
+            || self.is_plain(ty) && matches!(operator, Equal | NotEqual)
         {
             return Ok(self.operator(spelling, [left, right]));
         }
@@ -40,31 +39,24 @@ impl Builder<'_> {
     }
 
     /// Collections are equal if their elements are.
-    fn equal(&self, left: &Place, right: &Place, ty: &Type) -> Attempt<Term> {
-        let inner = |name: &str, ty| self.equal(&left.field(name), &right.field(name), ty);
-        let is_special = |part: &Type| self.has_state(part) || matches!(part, Type::Function(..));
+    fn equal(&mut self, left: &Place, right: &Place, ty: &Type) -> Attempt<Term> {
         Ok(match ty {
-            _ if !ty.contains(&is_special) => self.operator("==", [left.clone().into(), right.clone().into()]),
-            Type::Collection(content, _) if !content.contains(&is_special) => {
-                self.operator("==", [self.items(left, ty).into(), self.items(right, ty).into()])
-            }
-            Type::Option(content) => {
-                let is_none = self.operator("!", [left.field("some").into()]);
-                self.operator(
-                    "&&",
-                    [inner("some", &Type::Bool)?, self.operator("||", [is_none, inner("value", &content.ty)?])],
-                )
+            _ if self.is_plain(ty) => self.operator("==", [left.clone().into(), right.clone().into()]),
+            Type::Collection(content, _) if self.is_plain(content) => {
+                let ((left, listed), (right, _)) = (self.listed(left.clone(), ty)?, self.listed(right.clone(), ty)?);
+                self.operator("==", [self.items(&left, &listed).into(), self.items(&right, &listed).into()])
             }
             Type::Tuple(parts) | Type::Record(parts) => {
-                let parts: Attempt<Vec<_>> = parts.iter().map(|part| inner(&part.name, &part.ty)).collect();
-                self.join("&&", parts?).unwrap_or(Term::literal(true))
+                let equal = |part: &Part| self.equal(&left.field(&part.name), &right.field(&part.name), &part.ty);
+                let parts: Vec<_> = parts.iter().map(equal).collect::<Attempt<_>>()?;
+                self.join("&&", parts).unwrap_or(Term::literal(true))
             }
             _ => return self.unsupported(format!("comparing values of the type `{ty}`")),
         })
     }
 
-    fn less(&self, left: &Place, right: &Place, ty: &Type) -> Attempt<Term> {
-        let inner = |name: &str, ty| self.less(&left.field(name), &right.field(name), ty);
+    fn less(&mut self, left: &Place, right: &Place, ty: &Type) -> Attempt<Term> {
+        let inner = |this: &mut Self, name: &str, ty| this.less(&left.field(name), &right.field(name), ty);
         Ok(match ty {
             Type::Int | Type::Real | Type::String | Type::Address => {
                 self.operator("<", [left.clone().into(), right.clone().into()])
@@ -72,17 +64,16 @@ impl Builder<'_> {
             Type::Bool => self.operator("&&", [self.operator("!", [left.clone().into()]), right.clone().into()]),
             Type::Option(content) => {
                 let is_none = self.operator("!", [left.field("some").into()]);
-                self.operator(
-                    "&&",
-                    [right.field("some").into(), self.operator("||", [is_none, inner("value", &content.ty)?])],
-                )
+                let holds_less = inner(self, "value", &content.ty)?;
+                self.operator("&&", [right.field("some").into(), self.operator("||", [is_none, holds_less])])
             }
             Type::Tuple(_) | Type::Record(_) | Type::Unknown => {
                 let mut rest = None;
                 for part in ty.ordered_parts().into_iter().rev() {
                     let is_tied = self.equal(&left.field(&part.name), &right.field(&part.name), &part.ty)?;
                     let later = rest.map(|rest| self.operator("&&", [is_tied, rest]));
-                    rest = self.join("||", [inner(&part.name, &part.ty)?].into_iter().chain(later));
+                    let is_less = inner(self, &part.name, &part.ty)?;
+                    rest = self.join("||", [is_less].into_iter().chain(later));
                 }
                 rest.unwrap_or(Term::literal(false))
             }
@@ -93,12 +84,15 @@ impl Builder<'_> {
     /// The same in every run, and never negative.
     pub fn hash(&mut self, term: Term, ty: &Type) -> Attempt<Term> {
         let reduced = |this: &Self, hash| this.operator("%", [hash, Term::literal(HASHES)]);
-        let (place, hash) = (self.as_place(term, ty), self.store(Term::literal(0), &Type::Int));
+        let (place, hash) = (self.as_place(term, ty), self.temporary(&Type::Int));
         let mix = |this: &mut Self, term, ty: &Type, factor: i64| {
             let (part, before) = (this.hash(term, ty)?, this.operator("*", [hash.into(), Term::literal(factor)]));
             this.assign(hash, reduced(this, this.operator("+", [before, reduced(this, part)])));
             Ok(())
         };
+        if !ty.inner().is_empty() || ty.is_unit() {
+            self.assign(hash, Term::literal(0));
+        }
         match ty {
             Type::Int | Type::Address | Type::Trigger(_) | Type::Indirection(_) => {
                 return Ok(self.builtin("hash_integer", [place.into()]));
@@ -158,7 +152,8 @@ impl Builder<'_> {
             Type::Collection(content, _) => {
                 put(self, "[", "[");
                 let separator = self.store(Term::string(""), &Type::String);
-                self.each(place, ty, |this, element| {
+                let (place, ty) = self.listed(place.clone(), ty)?;
+                self.each(&place, &ty, |this, element| {
                     add(this, separator.into());
                     this.assign(separator, Term::string(if is_json { "," } else { ", " }));
                     let element = this.term(element, content)?;
