@@ -25,6 +25,9 @@ pub struct ListFate {
 /// One copy. It has a name to move from, a variable that might be `const&`, or both.
 #[derive(Clone, Debug, Default)]
 pub struct Explained {
+    /// In a language with no way to write a move, what is handed over, such as `argument`. Its one fate is then what a
+    /// run does, and always has a sentence.
+    pub handed: Option<&'static str>,
     /// The type that is copied; empty in System M.
     pub type_name: String,
     /// Whether it is made in each round of a loop.
@@ -84,9 +87,11 @@ impl Explained {
             } else {
                 write!(text, "    `{name}` ")
             };
-            let _ = match fate.reason {
-                Some(reason) => writeln!(text, "{cannot}: {} [{}]", fate.sentence, reason.name()),
-                None => writeln!(text, "{can}"),
+            let _ = match (self.handed, fate.reason) {
+                (Some(kind), Some(reason)) => writeln!(text, "({kind}) {} [{}]", fate.sentence, reason.name()),
+                (Some(kind), None) => writeln!(text, "({kind}) {}", fate.sentence),
+                (None, Some(reason)) => writeln!(text, "{cannot}: {} [{}]", fate.sentence, reason.name()),
+                (None, None) => writeln!(text, "{can}"),
             };
         }
         for (label, sentence) in [("note", &self.note), ("help", &self.help)] {

@@ -27,6 +27,7 @@ pub struct Settings<Format = String> {
     exclude: Vec<String>,
     pub build_dir: Option<PathBuf>,
     pub flags: Vec<String>,
+    include: Vec<PathBuf>,
     pub models: Vec<PathBuf>,
     pub distrust_libraries: Option<bool>,
     pub refs: bool,
@@ -102,6 +103,11 @@ impl<Format> Settings<Format> {
     /// Resolves one of its paths against the file's folder.
     pub fn path(&self, relative: &Option<PathBuf>) -> Option<PathBuf> {
         relative.as_ref().map(|path| self.folder.join(path))
+    }
+
+    /// Where to look for K3's includes.
+    pub fn include_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.include.iter().map(|path| self.folder.join(path))
     }
 
     pub fn excluded(&self) -> Result<Gitignore, SettingsError> {

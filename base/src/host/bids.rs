@@ -11,7 +11,7 @@ pub trait Bids: Send + Sync {
     /// The errors, and a hint for each explicit copy that can be a move, in source order.
     fn findings(&self) -> Vec<Diagnostic>;
 
-    /// The sites that touch `range`, in source order. This never runs the solver.
+    /// The sites that touch `range`, in source order. This never waits for a proof.
     fn sites(&self, range: Span) -> Vec<BidSite>;
 
     /// The edits that make `change` at `site`, or why there are none. A move is proved first, which may be slow.

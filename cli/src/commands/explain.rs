@@ -172,6 +172,8 @@ struct CopyJson<'a> {
     name: &'a str,
     #[serde(flatten)]
     location: Location,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<&'static str>,
     #[serde(rename = "type")]
     type_name: Option<&'a str>,
     in_loop: bool,
@@ -219,6 +221,7 @@ impl<'a> CopyJson<'a> {
             file,
             name: &first.name,
             location: Location::new(source, first.span),
+            kind: copy.handed,
             type_name: unless_empty(&copy.type_name),
             in_loop: copy.in_loop,
             verdict,

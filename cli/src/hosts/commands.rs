@@ -44,6 +44,9 @@ impl HostCommand {
             HostCommand::Simplify(simplify::Args { paths, .. }) | HostCommand::Fmt(fmt::Args { paths, .. }) => {
                 Some(paths.first())
             }
+            HostCommand::Run(run::Args { file, .. }) | HostCommand::Build(build::Args { file: Some(file), .. }) => {
+                K3.owns(file).then_some(file)
+            }
             HostCommand::Index(args) => Some(&args.paths[0]),
             HostCommand::Profile(args) => args.anchor(),
             HostCommand::Tune(args) => Some(args.anchor()),
@@ -67,10 +70,10 @@ impl HostCommand {
 
     pub(crate) fn run(&self, settings: &Settings) -> Result<Outcome, AnyError> {
         match self {
-            HostCommand::Run(args) if K3.owns(&args.file) => k3::run::run(args),
+            HostCommand::Run(args) if K3.owns(&args.file) => k3::run::run(args, settings),
             HostCommand::Run(args) => run::run(args),
             HostCommand::Build(args) if let Some(file) = args.file.as_ref().filter(|file| K3.owns(file)) => {
-                k3::build::run(args, file)
+                k3::build::run(args, file, settings)
             }
             HostCommand::Build(args) => build::run(args),
             HostCommand::Verify(args) => verify::run(args),

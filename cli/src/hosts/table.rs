@@ -39,7 +39,16 @@ const TABLE: &[Row] = &[
         is_default: false,
         analyser: |goal, args, settings| Ok(Box::new(args.cpp.analyser(goal, settings)?)),
     },
-    Row { host: &K3, is_default: false, analyser: |_, args, _| Ok(Box::new(K3Analyser(args.k3.folders.clone()))) },
+    Row {
+        host: &K3,
+        is_default: false,
+        analyser: |goal, args, settings| {
+            Ok(Box::new(K3Analyser {
+                folders: args.k3.folders(settings),
+                is_for_edits: matches!(goal, Goal::Infer(_)),
+            }))
+        },
+    },
 ];
 
 pub(crate) static HOSTS: LazyLock<Hosts> = LazyLock::new(|| Hosts {

@@ -4,15 +4,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use sysm_base::AnyError;
 use sysm_base::host::Host;
-use sysm_base::host::batch::{self, Analyser, Analysis, Entry, Opener};
+use sysm_base::host::batch::{Analyser, Analysis, Entry, Opener};
 use sysm_base::host::editor::{Editor, Listener};
 use sysm_base::progress::Progress;
-use sysm_base::{AnyError, Diagnostic, Explained, Report, Source};
 
+use crate::editor::Document;
+use crate::explain::K3File;
 use crate::files::is_k3;
-use crate::lower::Options;
-use crate::program::{Program, Translated};
+
+const NO_EDITS: &str = "K3 has no way to write a move, so its files need no edits. `run` and `build` infer the moves, and `explain` shows them.";
 
 pub struct K3;
 
@@ -33,52 +35,26 @@ impl Host for K3 {
         None
     }
 
-    fn editor(&self, listener: Arc<dyn Listener>) -> io::Result<Editor> {
-        sysm_system_m::SystemM.editor(listener)
+    fn editor(&self, _: Arc<dyn Listener>) -> io::Result<Editor> {
+        Ok(Editor::Alone(|path, text| Box::new(Document::new(path, text))))
     }
 }
 
-/// The folders in which includes are looked for.
-pub struct K3Analyser(pub Vec<PathBuf>);
+pub struct K3Analyser {
+    /// Where includes are looked for.
+    pub folders: Vec<PathBuf>,
+    /// Whether the command is one that edits files.
+    pub is_for_edits: bool,
+}
 
 impl Analyser for K3Analyser {
     /// Each file stands by itself, so all the work is left until it is opened.
-    fn analyse(&self, _: &mut Vec<Entry>, _: &dyn Progress) -> Result<Analysis, AnyError> {
-        let folders = self.0.clone();
-        let open: Opener = Box::new(move |entry, bytes| {
-            let program = Program::read(&entry.path, sysm_base::decode(bytes)?, &folders);
-            let translated = program.translate(Options::default());
-            Ok(Box::new(K3File { program, translated }))
-        });
-        Ok(Analysis { open, failures: Vec::new(), notes: Vec::new() })
-    }
-}
-
-struct K3File {
-    program: Program,
-    translated: Result<Translated, Vec<Diagnostic>>,
-}
-
-impl batch::File for K3File {
-    fn source(&self) -> &Source {
-        &self.program.files().main().source
-    }
-
-    fn errors(&self) -> Vec<Diagnostic> {
-        let errors = self.translated.as_ref().err().into_iter().flatten();
-        let mut errors = Vec::from_iter(errors.map(|error| self.program.files().for_main(error.clone())));
-        errors.sort_by_key(|error| error.span);
-        errors
-    }
-
-    /// K3 has no way to write a move, so there is nothing to edit.
-    fn infer(&self, select: &mut dyn FnMut(&mut Vec<Diagnostic>)) -> Report {
-        let mut findings = self.errors();
-        select(&mut findings);
-        Report { findings, edits: Vec::new() }
-    }
-
-    fn explained(&self, _: bool) -> Vec<Explained> {
-        Vec::new()
+    fn analyse(&self, entries: &mut Vec<Entry>, _: &dyn Progress) -> Result<Analysis, AnyError> {
+        let folders = self.folders.clone();
+        let open: Opener =
+            Box::new(move |entry, bytes| Ok(Box::new(K3File::read(&entry.path, sysm_base::decode(bytes)?, &folders))));
+        let is_futile = self.is_for_edits && entries.iter().any(|entry| is_k3(&entry.path));
+        let notes = Vec::from_iter(is_futile.then(|| NO_EDITS.into()));
+        Ok(Analysis { open, failures: Vec::new(), notes })
     }
 }

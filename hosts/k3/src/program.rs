@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use sysm_base::{Code, Diagnostic, Span};
+use sysm_base::{Code, Diagnostic, Source, Span};
 use sysm_calculus::Program as SystemM;
 use sysm_k3_syntax::tree::At;
+use sysm_semantics::Fault;
+use sysm_system_m::EditMap;
 
 use crate::declarations::Declarations;
 use crate::files::{Files, error};
@@ -76,11 +78,24 @@ impl Translated {
         self.lowered.text.lines.get(line as usize - 1).copied().flatten().filter(|at| at.span != Span::default())
     }
 
+    /// A fault in `source`, the System M that ran, as one in K3. Its span is empty if it has no place there.
+    pub fn blame(&self, Fault { diagnostic, stack, .. }: &Fault, source: &Source) -> Diagnostic {
+        let at = [diagnostic.span].iter().chain(stack).find_map(|span| self.origin(source.line(span.start)));
+        Diagnostic {
+            help: diagnostic.help.clone(),
+            ..error(diagnostic.code, at.unwrap_or_default(), &diagnostic.message)
+        }
+    }
+
     /// The program with the moves and aliases that the machine needs. The compiler chooses its own.
     pub fn with_bids(&self) -> SystemM {
+        self.with_mapped_bids().0
+    }
+
+    pub(crate) fn with_mapped_bids(&self) -> (SystemM, EditMap) {
         let options = sysm_system_m::InferOptions { verify: false, refs: true };
         let edits = sysm_system_m::infer(&self.program, &options).edits;
-        self.program.edited(&edits).expect("bids add no nesting")
+        (self.program.edited(&edits).expect("bids add no nesting"), EditMap::of(&edits))
     }
 }
 

@@ -3,7 +3,7 @@
 use sysm_base::{Edit, Span};
 
 /// What each edit replaced and where its text then stood, in order.
-pub(crate) struct EditMap(Vec<(Span, Span)>);
+pub struct EditMap(Vec<(Span, Span)>);
 
 impl EditMap {
     pub fn of(edits: &[Edit]) -> Self {

@@ -23,6 +23,7 @@ pub mod profile;
 mod refs;
 mod simplify;
 
+pub use edit_map::EditMap;
 pub use explain::{explain, explain_copies};
 pub use file::SystemMFile;
 pub use host::SystemM;

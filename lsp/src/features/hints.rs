@@ -6,6 +6,7 @@
 use lsp_types::{InlayHint, InlayHintLabelPart, InlayHintParams, Label, TextEdit, Tooltip};
 use rayon::prelude::*;
 use serde::Serialize;
+use sysm_base::flow::Bid;
 use sysm_base::host::bids::{BidSite, Change};
 
 use super::actions::{self, Action};
@@ -28,7 +29,8 @@ const HINTS_PER_TASK: usize = 256;
 pub(super) fn list(context: &Context, params: InlayHintParams) -> Answer {
     let (settings, range) = (&context.settings, context.snapshot.text.span(params.range));
     let is_shown = |site: &BidSite| {
-        let is_wanted = site.inferred.is_some() && if site.fix.is_some() { settings.moves } else { settings.copies };
+        let is_copy = site.fix.is_none() && site.written == Bid::Copy;
+        let is_wanted = site.inferred.is_some() && if is_copy { settings.copies } else { settings.moves };
         let costs = !site.is_scalar || site.cost.is_some_and(|cost| cost.count() > 0);
         is_wanted && site.keyword.is_none() && range.start <= site.span.start && (settings.scalars || costs)
     };

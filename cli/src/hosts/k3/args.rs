@@ -2,12 +2,20 @@
 
 use std::path::PathBuf;
 
+use crate::settings::Settings;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "K3")]
 pub(crate) struct IncludeArgs {
     /// A folder in which to look for includes; may be repeated
     #[arg(short = 'I', long = "include", value_name = "DIR", value_parser = folder)]
-    pub(crate) folders: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
+}
+
+impl IncludeArgs {
+    pub(crate) fn folders(&self, settings: &Settings) -> Vec<PathBuf> {
+        self.folders.iter().cloned().chain(settings.include_folders()).collect()
+    }
 }
 
 #[derive(clap::Args)]

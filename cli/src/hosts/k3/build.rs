@@ -11,11 +11,13 @@ use super::load::load;
 use crate::console;
 use crate::hosts::system_m::build::Args;
 use crate::outcome::Outcome;
+use crate::settings::Settings;
 
-pub(crate) fn run(args: &Args, file: &Path) -> Result<Outcome, AnyError> {
+pub(crate) fn run(args: &Args, file: &Path, settings: &Settings) -> Result<Outcome, AnyError> {
     let output = args.destination(file)?;
     let options = Options { driver: if args.mpi { Driver::Mpi } else { Driver::Threads }, canonical: args.canonical };
-    let Some((program, translated)) = load(file, &args.include, options, Args::stream(output))? else {
+    let Some((program, translated)) = load(file, &args.include.folders(settings), options, Args::stream(output))?
+    else {
         return Ok(Outcome::Failed);
     };
     let name = console::printable(&read::name(file)).into_owned();

@@ -1,12 +1,11 @@
 //! Opening a K3 program, and reporting on any of its files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sysm_base::{AnyError, Diagnostic, FileError};
 use sysm_k3::{Options, Program, Translated};
 use sysm_workspace::read;
 
-use super::args::IncludeArgs;
 use crate::console::{self, Stream};
 use crate::filter;
 use crate::output::render;
@@ -14,13 +13,12 @@ use crate::output::render;
 /// Gives nothing if it has printed the program's errors.
 pub(crate) fn load(
     path: &Path,
-    include: &IncludeArgs,
+    folders: &[PathBuf],
     options: Options,
     stream: Stream,
 ) -> Result<Option<(Program, Translated)>, FileError> {
     let text = || -> Result<_, AnyError> { Ok(sysm_base::decode(filter::read(path)?)?) };
-    let program =
-        Program::read(path, text().map_err(|error| FileError::new(&*read::name(path), error))?, &include.folders);
+    let program = Program::read(path, text().map_err(|error| FileError::new(&*read::name(path), error))?, folders);
     match program.translate(options) {
         Ok(translated) => Ok(Some((program, translated))),
         Err(errors) => {

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use sysm_base::host::Host;
 use sysm_base::{AnyError, FileError, Metric};
+use sysm_k3::K3;
 use sysm_workspace::read::is_stdin;
 use sysm_workspace::replace::Output;
 
@@ -44,7 +46,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FORMAT", default_value = "full")]
     pub(super) output_format: ProfileFormat,
 
-    #[command(flatten, next_help_heading = "System M")]
+    #[command(flatten, next_help_heading = "System M and K3")]
     pub(super) machine: RunArgs,
 
     #[command(flatten)]
@@ -78,9 +80,13 @@ impl Args {
         })
     }
 
-    /// The path from which to look for sysm.toml. `None` unless C++ is measured.
+    pub(super) fn is_for_cpp(&self) -> bool {
+        self.run.is_some() || self.recording.is_some()
+    }
+
+    /// The path from which to look for sysm.toml. System M has no use for one.
     pub(crate) fn anchor(&self) -> Option<&Path> {
-        (self.run.is_some() || self.recording.is_some()).then(|| self.paths.first())
+        Some(self.paths.first()).filter(|path| self.is_for_cpp() || K3.owns(path))
     }
 
     /// Fails if `--html` names standard output, or would overwrite anything but a page.

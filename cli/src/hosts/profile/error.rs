@@ -2,7 +2,7 @@
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ProfileError {
-    #[error("name one System M program, or for C++ say what to measure with --run or --recording")]
+    #[error("name one System M or K3 program, or for C++ say what to measure with --run or --recording")]
     NothingToMeasure,
     #[error("--html needs a file's name, since the profile goes to standard output")]
     PageOnStdout,

@@ -6,6 +6,7 @@ use std::path::Path;
 use sysm_base::host::Host;
 use sysm_base::{AnyError, FileError};
 use sysm_calculus::Program;
+use sysm_k3::K3;
 use sysm_system_m::{InferOptions, SystemM, SystemMFile};
 use sysm_workspace::read;
 
@@ -15,15 +16,23 @@ use crate::hosts::table::HOSTS;
 use crate::settings::Settings;
 
 #[derive(Debug, thiserror::Error)]
-#[error("this command takes System M; `check`, `infer`, `explain` and `profile` take {0}")]
-struct OtherLanguage(&'static str);
+enum OtherLanguage {
+    #[error("this command takes System M; `run`, `build`, `check`, `explain` and `profile` take K3")]
+    K3,
+    #[error("this command takes System M; `check`, `infer`, `explain` and `profile` take {0}")]
+    Edited(&'static str),
+}
 
 pub(crate) fn is_system_m(path: &Path) -> bool {
     HOSTS.all[HOSTS.owner(path)].id() == SystemM.id()
 }
 
 fn check_language(path: &Path) -> Result<(), OtherLanguage> {
-    if is_system_m(path) { Ok(()) } else { Err(OtherLanguage(HOSTS.all[HOSTS.owner(path)].name())) }
+    match path {
+        _ if is_system_m(path) => Ok(()),
+        _ if K3.owns(path) => Err(OtherLanguage::K3),
+        _ => Err(OtherLanguage::Edited(HOSTS.all[HOSTS.owner(path)].name())),
+    }
 }
 
 /// The one program of a command. Exiting frees a big tree much faster than dropping it.

@@ -5,7 +5,7 @@ mod print;
 mod references;
 mod tree;
 
-pub use print::{Text, Use};
+pub use print::{Holder, Text, Use};
 pub(crate) use tree::*;
 
 use footprints::Footprints;

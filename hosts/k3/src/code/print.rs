@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Span;
-use sysm_calculus::builtin::{Access, Builtin};
+use sysm_calculus::builtin::{Access, Builtin, Service};
 use sysm_k3_syntax::tree::At;
 
 use super::footprints::{Footprint, Footprints};
@@ -16,17 +17,32 @@ pub struct Text {
     pub text: String,
     /// For each line, where in K3 it comes from. The driver's lines come last, and have none.
     pub lines: Vec<Option<At>>,
-    /// In order.
+    /// In the order of their ends.
     pub uses: Vec<Use>,
 }
 
-/// A place in the text that takes the value of a site. A site with none is only referred to.
-#[derive(Clone, Copy, Debug)]
+/// A place in the text that takes a value. A site with none is only referred to.
+#[derive(Clone, Debug)]
 pub struct Use {
-    pub site: SiteId,
+    /// `None` if the library takes it, or it is a result.
+    pub site: Option<SiteId>,
     pub span: Span,
+    pub holder: Holder,
+    pub is_scalar: bool,
+}
+
+/// What has the value of a [`Use`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Holder {
+    Local,
+    /// With its name.
+    Global(String),
+    /// The variable of a loop over a collection.
+    Loop,
     /// System M has no bid for an element, and copies it unless it is overwritten at once.
-    pub is_element: bool,
+    Element,
+    /// Likewise it copies a key, if that is new.
+    Key,
 }
 
 /// Deeper blocks aren't indented further, which keeps the text linear in size.
@@ -38,12 +54,16 @@ struct Printer<'a> {
     canonical: bool,
     function: &'a Function,
     depth: usize,
+    /// The site that gave each variable its value, if a copy of the variable is a copy for that site.
+    carried: FxHashMap<Var, SiteId>,
+    loop_variables: FxHashSet<Var>,
     out: Text,
 }
 
 pub(super) fn print(unit: &Unit, footprints: &Footprints, driver: &str, canonical: bool) -> Text {
     let out = Text { lines: vec![None], ..Text::default() };
-    let mut printer = Printer { unit, footprints, canonical, function: &unit.functions[0], depth: 0, out };
+    let (function, (carried, loop_variables)) = (&unit.functions[0], Default::default());
+    let mut printer = Printer { unit, footprints, canonical, function, depth: 0, carried, loop_variables, out };
     for (id, function) in unit.functions.iter().enumerate().filter(|(_, it)| it.globals != Globals::Closure) {
         printer.function = function;
         printer.line(function.at);
@@ -141,17 +161,24 @@ impl<'a> Printer<'a> {
         self.line(Some(at));
         match &statement.kind {
             StatementKind::Let(variable, value) => {
+                if let &Term::Place(Place { site: Some(site), .. }) = value {
+                    self.carried.insert(*variable, site);
+                }
                 self.put(&format!("{} = ", self.name(*variable)));
                 self.term(value, Access::Take);
             }
             StatementKind::Assign(place, value) => {
                 self.place(place);
+                if let Some(Step::Index(Term::Place(key))) = place.steps.last() {
+                    self.note(key, Span::at(self.out.text.len() as u32), Holder::Key);
+                }
                 self.put(" = ");
                 self.term(value, Access::Take);
             }
             StatementKind::Call(result, callee, arguments) => self.call(*result, *callee, arguments, at),
             StatementKind::If(..) => self.conditional(statement),
             StatementKind::For(element, list, body) => {
+                self.loop_variables.insert(*element);
                 self.put(&format!("for {} in ", self.name(*element)));
                 self.term(list, Access::Take);
                 self.block(body, at);
@@ -195,7 +222,10 @@ impl<'a> Printer<'a> {
         let all = if changed.is_empty() { result.clone() } else { format!("{result}_all") };
         self.put(&format!("{all} = {name}("));
         self.list(arguments, |this, argument| this.term(argument, Access::Take));
-        used.iter().for_each(|&global| self.put(&format!(", {}", self.variable(global))));
+        for &global in used {
+            self.put(", ");
+            self.take(&global.into());
+        }
         self.put(")");
         for &global in changed {
             self.line(Some(at));
@@ -207,7 +237,26 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn place(&mut self, place: &'a Place) {
+    fn take(&mut self, place: &Place) {
+        let (start, variable) = (self.out.text.len() as u32, &self.unit.variables[place.root]);
+        self.place(place);
+        let holder = match variable.role {
+            _ if place.is_element() => Holder::Element,
+            Role::Global | Role::Pinned => Holder::Global(variable.name.clone()),
+            _ if self.loop_variables.contains(&place.root) => Holder::Loop,
+            _ => Holder::Local,
+        };
+        self.note(place, Span::new(start, self.out.text.len() as u32), holder);
+    }
+
+    fn note(&mut self, place: &Place, span: Span, holder: Holder) {
+        let variable = &self.unit.variables[place.root];
+        let carried = self.carried.get(&place.root).copied().filter(|_| variable.role == Role::Temporary);
+        let is_scalar = place.is_scalar || variable.is_scalar;
+        self.out.uses.push(Use { site: place.site.or(carried), span, holder, is_scalar });
+    }
+
+    fn place(&mut self, place: &Place) {
         self.put(&self.variable(place.root));
         for step in &place.steps {
             match step {
@@ -221,27 +270,24 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn term(&mut self, term: &'a Term, access: Access) {
+    fn term(&mut self, term: &Term, access: Access) {
         match term {
             Term::Literal(text) => self.put(text),
-            Term::Place(place) => match place.site.filter(|_| access == Access::Take) {
-                None => self.place(place),
-                Some(site) => {
-                    self.put(if self.canonical { "duplicate(" } else { "" });
-                    let start = self.out.text.len() as u32;
-                    self.place(place);
-                    let span = Span::new(start, self.out.text.len() as u32);
-                    self.out.uses.push(Use { site, span, is_element: place.is_element() });
-                    self.put(if self.canonical { ")" } else { "" });
-                }
-            },
+            Term::Place(place) if access == Access::Read => self.place(place),
+            Term::Place(place) if self.canonical && place.site.is_some() => {
+                self.put("duplicate(");
+                self.take(place);
+                self.put(")");
+            }
+            Term::Place(place) => self.take(place),
             Term::Operator(operator, operands, at) => self.operation(operator, operands, *at),
             Term::Builtin(name, operands, at) => {
                 self.blame(*at);
-                let accesses = Builtin::named(name).map_or(&[][..], Builtin::parameters);
+                let builtin = Builtin::named(name).or(Service::named(name).map(Builtin::Service));
+                let accesses = builtin.map_or(&[][..], Builtin::parameters);
                 self.put(&format!("{name}("));
                 self.list(operands.iter().enumerate(), |this, (index, operand)| {
-                    this.term(operand, accesses.get(index).copied().unwrap_or(Access::Read));
+                    this.term(operand, accesses.get(index).copied().unwrap_or(Access::Take));
                 });
                 self.put(")");
             }
@@ -260,7 +306,9 @@ impl<'a> Printer<'a> {
             }
             Term::Closure(function, captures) => {
                 self.put("fn[");
-                self.list(captures, |this, &capture| this.put(&this.name(capture)));
+                self.list(captures, |this, &root| {
+                    this.take(&Place { site: this.carried.get(&root).copied(), ..root.into() });
+                });
                 self.put("]");
                 self.function(&self.unit.functions[*function], self.footprints.of_closures());
             }
@@ -268,7 +316,7 @@ impl<'a> Printer<'a> {
     }
 
     /// System M blames an operation on the line where its first operand starts.
-    fn operation(&mut self, operator: &str, operands: &'a [Term], at: At) {
+    fn operation(&mut self, operator: &str, operands: &[Term], at: At) {
         if "+-*/%".contains(operator) {
             self.blame(at);
         }

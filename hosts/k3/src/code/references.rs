@@ -113,5 +113,6 @@ fn rebase(place: &mut Place, variable: Var, source: &Place) {
         place.root = source.root;
         place.steps.splice(..0, source.steps.iter().cloned());
         place.site = place.site.or(source.site);
+        place.is_scalar |= source.is_scalar;
     }
 }

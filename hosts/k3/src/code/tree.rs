@@ -22,6 +22,7 @@ pub(crate) struct Variable {
     pub role: Role,
     /// Whether a copy of its value can take any amount of time.
     pub is_heavy: bool,
+    pub is_scalar: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,6 +112,8 @@ pub(crate) struct Place {
     pub steps: Vec<Step>,
     /// The site whose value this is.
     pub site: Option<SiteId>,
+    /// Whether it is known to be a scalar, though its variable may not be.
+    pub is_scalar: bool,
 }
 
 #[derive(Clone)]
@@ -128,7 +131,7 @@ impl Role {
 
 impl From<Var> for Place {
     fn from(root: Var) -> Place {
-        Place { root, steps: Vec::new(), site: None }
+        Place { root, steps: Vec::new(), site: None, is_scalar: false }
     }
 }
 

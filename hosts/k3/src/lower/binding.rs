@@ -45,8 +45,8 @@ impl<'p> Builder<'p> {
         self.lower(body, &scope.with(&name.text, bound, value.is_mutable))
     }
 
-    /// A function that is given a name has its own copy of each variable that it uses, unless that is `mut`.
-    fn isolate(&mut self, value: Value<'p>) -> Attempt<Value<'p>> {
+    /// A function that is stored or given a name has its own copy of each variable that it uses, unless that is `mut`.
+    pub fn isolate(&mut self, value: Value<'p>) -> Attempt<Value<'p>> {
         match value {
             Value::Function(ref function, ref ty) if let FunctionKind::Lambda(lambda, outer) = &function.kind => {
                 let (mut free, mut inner) = (Vec::new(), Scope { depth: outer.depth + 1, ..outer.clone() });

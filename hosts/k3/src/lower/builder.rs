@@ -49,10 +49,11 @@ pub(super) struct Builder<'p> {
     /// The collections whose state is being made.
     pub making: Vec<Type>,
     pub lowered: usize,
+    canonical: bool,
 }
 
 impl<'p> Builder<'p> {
-    pub fn new(context: &'p Context<'p>) -> Self {
+    pub fn new(context: &'p Context<'p>, canonical: bool) -> Self {
         Builder {
             context,
             unit: Unit::default(),
@@ -69,6 +70,7 @@ impl<'p> Builder<'p> {
             cells: Vec::new(),
             making: Vec::new(),
             lowered: 0,
+            canonical,
         }
     }
 
@@ -125,7 +127,12 @@ impl<'p> Builder<'p> {
     }
 
     pub fn variable(&mut self, name: &str, role: Role, ty: &Type) -> Var {
-        self.unit.variables.push(Variable { name: name.into(), role, is_heavy: ty.is_heavy() });
+        self.unit.variables.push(Variable {
+            name: name.into(),
+            role,
+            is_heavy: ty.is_heavy(),
+            is_scalar: ty.is_scalar(),
+        });
         self.unit.variables.len() - 1
     }
 
@@ -201,6 +208,11 @@ impl<'p> Builder<'p> {
             {
                 place.site = Some(site);
                 true
+            }
+            // A temporary needs no canonical copy, but what follows may still copy it.
+            Value::Data(Term::Place(place), _) if !self.canonical => {
+                place.site.get_or_insert(site);
+                false
             }
             Value::Parts(parts, _) if is_named => {
                 parts.iter_mut().fold(false, |any, part| self.tag(part, site, true) | any)

@@ -34,7 +34,10 @@ impl<'p> Builder<'p> {
                 };
                 Ok(Term::Record(ty.parts().iter().zip(terms).filter_map(field).collect()))
             }
-            function => self.closure(wanted, |this, argument| this.apply(function, argument, wanted.signature().1)),
+            function => {
+                let function = self.isolate(function)?;
+                self.closure(wanted, |this, argument| this.apply(function, argument, wanted.signature().1))
+            }
         }
     }
 

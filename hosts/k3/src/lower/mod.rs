@@ -58,7 +58,7 @@ pub struct Lowered {
 }
 
 pub(crate) fn lower<'p>(context: &'p Context<'p>, options: Options) -> Result<Lowered, Vec<Diagnostic>> {
-    let mut builder = Builder::new(context);
+    let mut builder = Builder::new(context, options.canonical);
     let mut assembly = Assembly { builder: &mut builder, errors: Vec::new(), initialisers: Vec::new() };
     let triggers = assembly.triggers();
     let started = assembly.start();

@@ -72,7 +72,11 @@ impl<'p> Value<'p> {
     }
 
     pub fn of(term: impl Into<Term>, ty: &Type) -> Self {
-        Value::Data(term.into(), ty.clone())
+        let mut term = term.into();
+        if let Term::Place(place) = &mut term {
+            place.is_scalar = ty.is_scalar();
+        }
+        Value::Data(term, ty.clone())
     }
 
     pub fn function(kind: FunctionKind<'p>, arity: usize, ty: Type, at: At) -> Self {

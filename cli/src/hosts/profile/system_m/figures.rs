@@ -1,6 +1,9 @@
 //! What the reports on a System M program share.
 
-use sysm_base::{Severity, Source, counted};
+use std::borrow::Cow;
+
+use sysm_base::{Severity, Source, Span, counted};
+use sysm_k3::Files;
 use sysm_system_m::profile::{Profile, VariantRun};
 
 /// Reads one of a run's totals.
@@ -16,14 +19,15 @@ pub(super) const TOTALS: [(&str, Total); 6] = [
 ];
 
 /// What the figures leave out, a sentence each.
-pub(super) fn caveats(Profiled { source, profile, .. }: Profiled) -> Vec<String> {
+pub(super) fn caveats(profiled: Profiled) -> Vec<String> {
+    let profile = profiled.profile;
     let errors = profile.findings.iter().filter(|finding| finding.code.severity() == Severity::Error).count();
     let uninferred = (errors > 0)
         .then(|| format!("The file can't be inferred, since `sysm check` finds {} in it.", counted(errors, "error")));
     // Equivalent variants meet the same fault, which is reported once.
     let mut faults = Vec::<(Vec<&str>, String)>::new();
     for (run, fault) in profile.runs.iter().filter_map(|run| Some((run, &run.fault.as_ref()?.diagnostic))) {
-        let what = format!("fault on line {}: {}", source.line(fault.span.start), fault.message);
+        let what = format!("fault on {}: {}", profiled.locate(fault.span).line(), fault.message);
         match faults.iter_mut().find(|(_, known)| *known == what) {
             Some((variants, _)) => variants.push(run.variant.name()),
             None => faults.push((vec![run.variant.name()], what)),
@@ -39,8 +43,40 @@ pub(super) fn caveats(Profiled { source, profile, .. }: Profiled) -> Vec<String>
 
 /// A profile, with the file that it is of.
 #[derive(Clone, Copy)]
-pub(super) struct Profiled<'a> {
+pub(in crate::hosts::profile) struct Profiled<'a> {
     pub name: &'a str,
     pub source: &'a Source,
+    /// A K3 program's files, in any of which a span may lie.
+    pub k3: Option<&'a Files>,
     pub profile: &'a Profile,
+}
+
+/// A span in one file's own text.
+pub(super) struct Located<'a> {
+    pub file: Cow<'a, str>,
+    pub source: &'a Source,
+    pub span: Span,
+    pub is_included: bool,
+}
+
+impl<'a> Profiled<'a> {
+    pub(super) fn locate(self, span: Span) -> Located<'a> {
+        match self.k3.filter(|files| !files.is_in_main(span)).map(|files| files.of(span)) {
+            Some(file) => Located {
+                file: file.path.to_string_lossy(),
+                source: &file.source,
+                span: file.local(span),
+                is_included: true,
+            },
+            None => Located { file: self.name.into(), source: self.source, span, is_included: false },
+        }
+    }
+}
+
+impl Located<'_> {
+    /// As `line 3`, or `line 3 of lib.k3`.
+    pub fn line(&self) -> String {
+        let line = self.source.line(self.span.start);
+        if self.is_included { format!("line {line} of {}", self.file) } else { format!("line {line}") }
+    }
 }

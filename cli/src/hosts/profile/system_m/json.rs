@@ -1,13 +1,15 @@
 //! The profile as one JSON object.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use sysm_base::Span;
 use sysm_semantics::profile::ValueKind;
 use sysm_system_m::profile::VariantRun;
 use sysm_workspace::on_new_line;
 
-use super::figures::Profiled;
+use super::figures::{Located, Profiled};
 use crate::output::render::json::Location;
 
 #[derive(Serialize)]
@@ -37,17 +39,26 @@ struct Fault<'a> {
     kind: &'a str,
     message: &'a str,
     #[serde(flatten)]
-    location: Location,
+    place: Place<'a>,
 }
 
 #[derive(Serialize)]
 struct JsonSite<'a> {
     name: &'a str,
     #[serde(flatten)]
-    location: Location,
+    place: Place<'a>,
     copies: u64,
     cells_copied: u64,
     reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    /// Only for an included one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<Cow<'a, str>>,
+    #[serde(flatten)]
+    location: Location,
 }
 
 #[derive(Serialize)]
@@ -62,12 +73,17 @@ pub(super) fn render(profiled: Profiled) -> String {
     format!("{}\n", document.trim_start())
 }
 
-fn variant<'a>(Profiled { source, profile, .. }: Profiled<'a>, index: usize, run: &'a VariantRun) -> Variant<'a> {
+fn place(profiled: Profiled<'_>, span: Span) -> Place<'_> {
+    let Located { file, source, span, is_included } = profiled.locate(span);
+    Place { file: is_included.then_some(file), location: Location::new(source, span) }
+}
+
+fn variant<'a>(profiled: Profiled<'a>, index: usize, run: &'a VariantRun) -> Variant<'a> {
     let VariantRun { stats, usage, .. } = run;
-    let mut sites: Vec<JsonSite> = (profile.sites.iter().filter(|site| site.costs[index].copies > 0))
+    let mut sites: Vec<JsonSite> = (profiled.profile.sites.iter().filter(|site| site.costs[index].copies > 0))
         .map(|site| JsonSite {
             name: &site.name,
-            location: Location::new(source, site.span),
+            place: place(profiled, site.span),
             copies: site.costs[index].copies,
             cells_copied: site.costs[index].cells,
             reason: &site.reason,
@@ -79,7 +95,7 @@ fn variant<'a>(Profiled { source, profile, .. }: Profiled<'a>, index: usize, run
         fault: run.fault.as_ref().map(|fault| Fault {
             kind: fault.ending.name(),
             message: &fault.diagnostic.message,
-            location: Location::new(source, fault.diagnostic.span),
+            place: place(profiled, fault.diagnostic.span),
         }),
         steps: stats.steps,
         copies: stats.copies,

@@ -8,7 +8,9 @@ use super::figures::Profiled;
 use crate::console::{grouped, printable_lines};
 
 pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
-    let mut sites: Vec<&CopyingSite> = profile.sites.iter().filter(|site| site.costs[0].cells > 0).collect();
+    let is_in_text = |span: Span| span.start < span.end && span.end as usize <= source.text().len();
+    let mut sites =
+        Vec::from_iter(profile.sites.iter().filter(|site| site.costs[0].cells > 0 && is_in_text(site.span)));
     sites.sort_unstable_by_key(|site| site.span);
     let line_of = |site: &CopyingSite| source.line(site.span.start);
     let cells = |sites: &[&CopyingSite]| sites.iter().map(|site| site.costs[0].cells).sum::<u64>();
@@ -47,6 +49,9 @@ fn code(source: &Source, line: u32, sites: &[&CopyingSite]) -> Markup {
     let text = |from, to| printable_lines(source.slice(Span::new(from, to)));
     // A name may go on to the next line.
     let end_of = |site: &&CopyingSite| site.span.end.min(end);
+    // In K3 one site may hold another, and then only the outer one is marked.
+    let mut sites = sites.to_vec();
+    sites.dedup_by(|inner, outer| inner.span.start < outer.span.end);
     let gaps = std::iter::once(start).chain(sites.iter().map(end_of));
     html! {
         @for (site, gap) in sites.iter().zip(gaps) {

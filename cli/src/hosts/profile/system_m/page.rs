@@ -15,15 +15,15 @@ use crate::hosts::profile::wording::{percent, top_sites};
 const CELL: &str =
     "A cell is one integer, Boolean, string, list, record or function. Each element and field is another.";
 
-const TERMS: [(&str, &str); 3] = [
+const TERMS: [(&str, &str); 2] = [
     ("Peak cells:", "the most that are alive at once."),
     ("Memory load:", "each value's cells times how long it lives, summed. Time is counted in cells allocated."),
-    (
-        "Variants:",
-        "`written` is the program as it stands, and `canonical` has a copy at every site. `inferred` is after \
-         `sysm infer`, and `refs` after `sysm infer --refs`. Those with the same figures are shown together.",
-    ),
 ];
+
+const K3_VARIANTS: &str = "`inferred` is what `sysm run` does, and `canonical` has a copy at every site.";
+
+const VARIANTS: &str = "`written` is the program as it stands, and `canonical` has a copy at every site. `inferred` is after \
+         `sysm infer`, and `refs` after `sysm infer --refs`. Those with the same figures are shown together.";
 
 /// The names of variants that have the same figures, and the run of the first.
 type Column<'p> = (String, &'p VariantRun);
@@ -32,10 +32,13 @@ pub(super) fn render(profiled: Profiled) -> Result<String, AnyError> {
     let runs = &profiled.profile.runs[..];
     let (columns, sites) = (columns(runs), &profiled.profile.sites);
     let (shown, more) = top_sites(&sites[..sites.partition_point(|site| site.costs[0].cells > 0)]);
+    let (variants, first) =
+        if profiled.k3.is_some() { (K3_VARIANTS, "in the inferred variant") } else { (VARIANTS, "as written") };
+    let terms = TERMS.into_iter().chain([("Variants:", variants)]);
     let details = html! {
         h2 { "Totals" }
         div.wide { (totals(&columns)) }
-        dl { @for (term, meaning) in TERMS { dt { (term) } dd { (with_code(meaning)) } } }
+        dl { @for (term, meaning) in terms { dt { (term) } dd { (with_code(meaning)) } } }
         h2 { "Live cells over time" }
         p.aside { "Each variant has its own clock. Each step of the curve is the peak of its interval." }
         div.charts #timelines { @for (name, run) in &columns { (figure(name, charts::timeline(run, runs)?)) } }
@@ -43,14 +46,14 @@ pub(super) fn render(profiled: Profiled) -> Result<String, AnyError> {
         p.aside { "Values by kind, counted in classes that double in length. Both scales are logarithmic." (legend()) }
         div.charts #lifetimes { @for (name, run) in &columns { (figure(name, charts::lifetimes(run, runs)?)) } }
         h2 { "The program" }
-        p.aside { "Each line is shaded by the cells that it copies as written." }
+        p.aside { "Each line is shaded by the cells that it copies " (first) "." }
         (listing::render(profiled))
     };
     let lines = shown.iter().map(|site| hot_line(profiled, site)).collect();
     Ok(Page {
         title: "Memory profile",
         name: profiled.name,
-        lead: lead(runs),
+        lead: if profiled.k3.is_some() { k3_lead(runs) } else { lead(runs) },
         caveats: &caveats(profiled),
         lines,
         more,
@@ -89,16 +92,22 @@ fn lead(runs: &[VariantRun]) -> Vec<String> {
     sentences
 }
 
-fn hot_line<'p>(Profiled { source, profile, .. }: Profiled<'p>, site: &CopyingSite) -> HotLine<'p> {
-    let (cells, all, line) = (site.costs[0].cells, profile.runs[0].stats.cells_copied, source.line(site.span.start));
+fn k3_lead(runs: &[VariantRun]) -> Vec<String> {
+    let [inferred, canonical] = [0, 1].map(|index| grouped(runs[index].stats.cells_copied));
+    vec![format!("This run copies {inferred} cells. With a copy at every site, it copies {canonical}."), CELL.into()]
+}
+
+fn hot_line<'p>(profiled: Profiled<'p>, site: &CopyingSite) -> HotLine<'p> {
+    let (profile, at) = (profiled.profile, profiled.locate(site.span));
+    let (cells, all) = (site.costs[0].cells, profile.runs[0].stats.cells_copied);
     let mut removing = profile.runs.iter().zip(&site.costs).filter(|(_, cost)| cost.cells == 0);
     let remover = removing.find(|(run, _)| command(run.variant).is_some()).map(|(run, _)| run.variant);
     let reason = if remover == Some(Variant::Refs) { "needs no copy, since it can be an alias" } else { &site.reason };
     HotLine {
-        place: format!("line {line}"),
-        link: Some(format!("#L{line}")),
-        source,
-        span: site.span,
+        place: at.line(),
+        link: (!at.is_included).then(|| format!("#L{}", at.source.line(at.span.start))),
+        source: at.source,
+        span: at.span,
         cost: format!("{} cells, {}", grouped(cells), percent(cells, all)),
         share: cells as f64 / all as f64,
         command: remover.and_then(command),

@@ -2,14 +2,15 @@
 
 use anstyle::Style;
 
-use super::figures::{Profiled, TOTALS};
+use super::figures::{Located, Profiled, TOTALS};
 use crate::console::{Palette, grouped, printable};
 use crate::hosts::profile::wording::top_sites;
 
 /// Figures, then words. The words come last, so that their width moves no column.
 type Row = (Vec<String>, String);
 
-pub(super) fn render(Profiled { name, source, profile }: Profiled, palette: Palette) -> String {
+pub(super) fn render(profiled: Profiled, palette: Palette) -> String {
+    let profile = profiled.profile;
     let variants: Vec<String> = profile.runs.iter().map(|run| run.variant.name().into()).collect();
     let totals: Vec<Row> = (TOTALS.iter())
         .map(|&(label, total)| (profile.runs.iter().map(|run| grouped(total(run))).collect(), label.into()))
@@ -17,8 +18,9 @@ pub(super) fn render(Profiled { name, source, profile }: Profiled, palette: Pale
     let (shown, more) = top_sites(&profile.sites);
     let sites: Vec<Row> = (shown.iter())
         .map(|site| {
-            let at = source.position(site.span.start);
-            let words = format!("{name}:{}:{}: `{}` {}", at.line, at.column, site.name, site.reason);
+            let Located { file, source, span, .. } = profiled.locate(site.span);
+            let at = source.position(span.start);
+            let words = format!("{file}:{}:{}: `{}` {}", at.line, at.column, site.name, site.reason);
             (site.costs.iter().map(|cost| grouped(cost.cells)).collect(), words)
         })
         .collect();

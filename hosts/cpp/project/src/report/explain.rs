@@ -81,6 +81,7 @@ impl CppFile {
             (reason, ..) => reason.map(help).unwrap_or_default(),
         };
         Some(Explained {
+            handed: None,
             type_name: site.map(|it| &it.type_name).or(listed.map(|it| &it.type_name))?.clone(),
             in_loop: site.map_or(listed.is_some_and(|it| it.in_loop), |it| it.in_loop),
             source: source.map(|it| self.fate(it)).or_else(|| unsited.map(|it| self.fate_of_listed(it))),
