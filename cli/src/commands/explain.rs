@@ -108,8 +108,15 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
         if let Some(line) = line {
             copies = Explained::on_line(copies, source, line);
         }
-        print_copies(&read::name(path), source, &copies, args.output_format, line);
-        file.errors()
+        let errors = file.errors();
+        print_copies(&read::name(path), source, &copies, args.output_format);
+        if is_text && copies.is_empty() && !errors.iter().any(|error| error.code.prevents_analysis()) {
+            match line {
+                Some(line) => console::note(&format!("Line {line} has no copy that costs anything.")),
+                None => console::note("No copy here costs anything."),
+            }
+        }
+        errors
     };
     findings.retain(|finding| finding.code.prevents_analysis() || is_here(finding.span.start));
     let stream = if is_text { Stream::Stdout } else { Stream::Stderr };
@@ -117,19 +124,13 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
     Ok(Outcome::of(&findings).worse(outcome))
 }
 
-fn print_copies(file: &str, source: &Source, copies: &[Explained], format: ExplainFormat, line: Option<u32>) {
+fn print_copies(file: &str, source: &Source, copies: &[Explained], format: ExplainFormat) {
     if format == ExplainFormat::Json {
         return print_json(copies.iter().filter_map(|copy| CopyJson::new(file, source, copy)));
     }
     let entries: String =
         copies.iter().map(|copy| format!("{}:{}", console::printable(file), copy.text(source))).collect();
     Stream::Stdout.write(&console::printable_lines(&entries));
-    if copies.is_empty() {
-        match line {
-            Some(line) => console::note(&format!("Line {line} has no copy that costs anything.")),
-            None => console::note("No copy here costs anything."),
-        }
-    }
 }
 
 fn print_lists(file: &str, source: &Source, lists: &[ListFate], format: ExplainFormat) {

@@ -86,6 +86,9 @@ impl Referrer<'_> {
                 && !(self.canonical && source.site.is_some())
                 && self.stays(source, uses)
             {
+                // What the program does with a variable that it names is no longer the doing of the binding.
+                let site = source.site.filter(|_| self.variables[*variable].role == Role::Temporary);
+                let source = &Place { site, ..source.clone() };
                 uses.iter_mut()
                     .for_each(|statement| statement.places_mut(&mut |place| rebase(place, *variable, source)));
                 is_gone[index] = true;

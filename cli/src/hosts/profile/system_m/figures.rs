@@ -1,6 +1,7 @@
 //! What the reports on a System M program share.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use sysm_base::{Severity, Source, Span, counted};
 use sysm_k3::Files;
@@ -56,19 +57,23 @@ pub(super) struct Located<'a> {
     pub file: Cow<'a, str>,
     pub source: &'a Source,
     pub span: Span,
-    pub is_included: bool,
+    pub is_elsewhere: bool,
 }
 
 impl<'a> Profiled<'a> {
     pub(super) fn locate(self, span: Span) -> Located<'a> {
+        static NO_TEXT: LazyLock<Source> = LazyLock::new(|| Source::new(""));
         match self.k3.filter(|files| !files.is_in_main(span)).map(|files| files.of(span)) {
             Some(file) => Located {
                 file: file.path.to_string_lossy(),
                 source: &file.source,
                 span: file.local(span),
-                is_included: true,
+                is_elsewhere: true,
             },
-            None => Located { file: self.name.into(), source: self.source, span, is_included: false },
+            None if self.k3.is_some() && span == Span::default() => {
+                Located { file: "<runtime>".into(), source: &NO_TEXT, span, is_elsewhere: true }
+            }
+            None => Located { file: self.name.into(), source: self.source, span, is_elsewhere: false },
         }
     }
 }
@@ -77,6 +82,6 @@ impl Located<'_> {
     /// As `line 3`, or `line 3 of lib.k3`.
     pub fn line(&self) -> String {
         let line = self.source.line(self.span.start);
-        if self.is_included { format!("line {line} of {}", self.file) } else { format!("line {line}") }
+        if self.is_elsewhere { format!("line {line} of {}", self.file) } else { format!("line {line}") }
     }
 }

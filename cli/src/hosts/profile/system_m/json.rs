@@ -54,7 +54,7 @@ struct JsonSite<'a> {
 
 #[derive(Serialize)]
 struct Place<'a> {
-    /// Only for an included one.
+    /// Unless it is the main one.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Cow<'a, str>>,
     #[serde(flatten)]
@@ -74,8 +74,8 @@ pub(super) fn render(profiled: Profiled) -> String {
 }
 
 fn place(profiled: Profiled<'_>, span: Span) -> Place<'_> {
-    let Located { file, source, span, is_included } = profiled.locate(span);
-    Place { file: is_included.then_some(file), location: Location::new(source, span) }
+    let Located { file, source, span, is_elsewhere } = profiled.locate(span);
+    Place { file: is_elsewhere.then_some(file), location: Location::new(source, span) }
 }
 
 fn variant<'a>(profiled: Profiled<'a>, index: usize, run: &'a VariantRun) -> Variant<'a> {

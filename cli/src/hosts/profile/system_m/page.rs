@@ -105,7 +105,7 @@ fn hot_line<'p>(profiled: Profiled<'p>, site: &CopyingSite) -> HotLine<'p> {
     let reason = if remover == Some(Variant::Refs) { "needs no copy, since it can be an alias" } else { &site.reason };
     HotLine {
         place: at.line(),
-        link: (!at.is_included).then(|| format!("#L{}", at.source.line(at.span.start))),
+        link: (!at.is_elsewhere).then(|| format!("#L{}", at.source.line(at.span.start))),
         source: at.source,
         span: at.span,
         cost: format!("{} cells, {}", grouped(cells), percent(cells, all)),
