@@ -1,4 +1,4 @@
-.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-cpp lint-editors lint-nim lint-python bench bench-native bench-tpch bench-editor bench-savings bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-cpp lint-editors lint-nim lint-python bench bench-native bench-tpch bench-k3 bench-editor bench-savings bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -127,6 +127,11 @@ bench-native: build
 # Times six TPC-H queries beside DuckDB and Polars: make bench-tpch [OPTIONS='1 6 --scale 3']
 bench-tpch: build .tools/tpch/bin/tpchgen-cli
 	PATH="$$PWD/.tools/tpch/bin:$$PATH" cargo run --release --locked -p sysm-benches -- tpch $(OPTIONS)
+
+# Times TPC-H queries 1 and 6 in K3 beside System M, and without moves or fusion: make bench-k3 [OPTIONS='6 --scale 3']
+bench-k3: build .tools/tpch/bin/tpchgen-cli
+	@scripts/install-packages.sh test
+	PATH="$$PWD/.tools/tpch/bin:$$PATH" cargo run --release --locked -p sysm-benches -- k3 $(OPTIONS)
 
 .tools/tpch/bin/tpchgen-cli:
 	@scripts/install-packages.sh native lint

@@ -2,6 +2,7 @@
 
 mod build_time;
 mod examples;
+mod k3;
 mod lsp;
 mod measure;
 mod native;
@@ -26,7 +27,7 @@ struct Arguments {
     /// The binary to measure [default: a release build of this checkout]
     #[arg(long, global = true, value_name = "PATH")]
     sysm: Option<PathBuf>,
-    /// Runs each command this often, and reports the run of median time, or for `native` and `tpch` the quickest
+    /// Runs each command this often, and reports the run of median time, or for `native`, `tpch` and `k3` the quickest
     #[arg(long, global = true, default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
     runs: u32,
     /// Divides the size of every shape or program by this
@@ -49,6 +50,8 @@ enum Task {
     Native(native::Options),
     /// Time and memory of examples/tpch beside DuckDB and Polars, which must be installed for python3, as must tpchgen-cli
     Tpch(tpch::Options),
+    /// Time and memory of examples/k3 beside examples/tpch; tpchgen-cli and OpenMPI must be installed
+    K3(tpch::Options),
     /// Processor time of `build` on each form of program, at three sizes
     BuildTime {
         /// [default: all]
@@ -83,6 +86,7 @@ fn main() -> Result<()> {
         Some(Task::Examples) => examples::table(&sysm()?),
         Some(Task::Native(options)) => native::tables(&sysm()?, options, runs, shrink),
         Some(Task::Tpch(options)) => tpch::tables(&sysm()?, options, runs),
+        Some(Task::K3(options)) => k3::tables(&sysm()?, options, runs),
         Some(Task::BuildTime { forms }) => {
             build_time::table(&sysm()?, if forms.is_empty() { Form::value_variants() } else { &forms }, shrink)
         }

@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
@@ -15,6 +16,11 @@ pub struct Cost {
     /// With that of the processes that it started.
     pub processor_seconds: f64,
     pub megabytes: f64,
+}
+
+impl Cost {
+    /// Any run is quicker.
+    pub const UNMEASURED: Cost = Cost { seconds: f64::INFINITY, processor_seconds: 0.0, megabytes: 0.0 };
 }
 
 pub struct Sysm {
@@ -41,6 +47,14 @@ impl Sysm {
         let mut command = Command::new(&self.binary);
         command.args(arguments).arg(path);
         command
+    }
+
+    /// Compiles `source`, and gives the command that runs it.
+    pub fn build(&self, source: &Path, flags: &[&str]) -> Result<Command> {
+        let name = source.file_name().context("the source has no name")?;
+        let executable = self.scratch(&format!("{}{}.exe", name.display(), flags.concat()));
+        self.run_command(self.command(&["build"], source).args(flags).arg("-o").arg(&executable), 0)?;
+        Ok(Command::new(executable))
     }
 
     /// The run of median time.
@@ -117,6 +131,25 @@ fn build_release() -> Result<PathBuf> {
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let binary = messages.flatten().filter_map(|message| message["executable"].as_str().map(PathBuf::from)).last();
     binary.context("cargo built no binary")
+}
+
+/// Runs `command` by way of `launcher`, which must become it, and gives its resident memory integrated over time, in MB·s.
+/// The sampling takes some of a core, so the run is not one to time.
+pub fn memory_load(launcher: &[&str], command: &Command) -> Result<f64> {
+    let mut launched = Command::new(launcher[0]);
+    launched.args(&launcher[1..]).arg(command.get_program()).args(command.get_args());
+    let mut child = launched.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
+    let (path, mut load, mut sampled) = (format!("/proc/{}/status", child.id()), 0.0, Instant::now());
+    // A process that has ended has no such line.
+    while let Some((_, rest)) = fs::read_to_string(&path)?.split_once("VmRSS:") {
+        let kibibytes: f64 = rest.split_whitespace().next().unwrap_or_default().parse()?;
+        let before = std::mem::replace(&mut sampled, Instant::now());
+        load += kibibytes * 1024.0 / 1e6 * (sampled - before).as_secs_f64();
+        sleep(Duration::from_millis(1));
+    }
+    let status = child.wait()?;
+    ensure!(status.success(), "{launched:?} ended with {status}");
+    Ok(load)
 }
 
 /// `1234567` as `1,234,567`.

@@ -76,7 +76,7 @@ impl Bench<'_> {
     /// The quickest run of each variant. They take turns, and all must print the same.
     fn compare(&self, variants: &[Variant], size: u32) -> Result<Row> {
         let name = &self.program.name;
-        let mut costs = vec![Cost { seconds: f64::INFINITY, processor_seconds: 0.0, megabytes: 0.0 }; variants.len()];
+        let mut costs = vec![Cost::UNMEASURED; variants.len()];
         let mut first_trace = None;
         for _ in 0..self.runs {
             for (&variant, best) in variants.iter().zip(&mut costs) {

@@ -1,6 +1,6 @@
 //! The queries of `examples/tpch` beside DuckDB and Polars, from the same files to the same answers.
 
-mod answer;
+pub mod answer;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,7 +15,7 @@ const PEERS: [&str; 2] = ["duckdb", "polars"];
 
 #[derive(Args)]
 pub struct Options {
-    /// [default: all six]
+    /// [default: all]
     queries: Vec<i32>,
     /// At 1, the files take 1.1 GB, and the answers are also held to the published ones
     #[arg(long, default_value_t = 1.0)]
@@ -25,19 +25,41 @@ pub struct Options {
     data: Option<PathBuf>,
 }
 
-pub fn tables(sysm: &Sysm, Options { queries, scale, data }: Options, runs: u32) -> Result<()> {
-    let data = data.map_or_else(|| generate(sysm, scale), Ok)?;
+impl Options {
+    /// Each chosen query, with the fields of its rows.
+    pub fn queries(&self) -> impl Iterator<Item = (i32, &'static str)> {
+        QUERIES.into_iter().filter(|(query, _)| self.queries.is_empty() || self.queries.contains(query))
+    }
+
+    /// The folder of tables.
+    pub fn data(&self, sysm: &Sysm) -> Result<PathBuf> {
+        self.data.clone().map_or_else(|| generate(sysm, self.scale), Ok)
+    }
+
+    pub fn published(&self, query: i32) -> Result<Option<Answer>> {
+        (self.scale == 1.0).then(|| Answer::published(query)).transpose()
+    }
+}
+
+/// Builds a query's System M, and gives the command that runs it on `data`.
+pub fn compile(sysm: &Sysm, query: i32, data: &Path) -> Result<Command> {
+    let source = workspace().join(format!("examples/tpch/q{query}.sysm"));
+    let mut command = sysm.build(&source, &[])?;
+    command.args(["--input", &format!("data={}", serde_json::to_string(data)?)]);
+    Ok(command)
+}
+
+pub fn tables(sysm: &Sysm, options: Options, runs: u32) -> Result<()> {
+    let data = options.data(sysm)?;
     let header =
         "| Query | sysm | DuckDB | Polars | Speed over DuckDB | Over Polars | sysm's memory | DuckDB's | Polars' |";
     let mut tables =
         ["One core", "All cores"].map(|cores| format!("{cores}:\n\n{header}\n|---|{}\n", "--:|".repeat(8)));
-    for (query, fields) in QUERIES.into_iter().filter(|(query, _)| queries.is_empty() || queries.contains(query)) {
+    for (query, fields) in options.queries() {
         eprintln!("Measuring query {query}");
-        let source = workspace().join(format!("examples/tpch/q{query}.sysm"));
-        sysm.run_command(sysm.command(&["build"], &source).arg("-o").arg(sysm.scratch("query")), 0)?;
-        let published = (scale == 1.0).then(|| Answer::published(query)).transpose()?;
+        let (own, published) = (&compile(sysm, query, &data)?, options.published(query)?);
         for (table, one_core) in tables.iter_mut().zip([true, false]) {
-            let bench = Bench { sysm, data: &data, query, fields, one_core, published: published.as_ref() };
+            let bench = Bench { sysm, own, data: &data, query, fields, one_core, published: published.as_ref() };
             let costs = bench.quickest(runs)?;
             let times: String = costs.iter().map(|cost| format!(" {:.2} s |", cost.seconds)).collect();
             let ratios: String =
@@ -58,6 +80,7 @@ fn generate(sysm: &Sysm, scale: f64) -> Result<PathBuf> {
 
 struct Bench<'a> {
     sysm: &'a Sysm,
+    own: &'a Command,
     data: &'a Path,
     query: i32,
     fields: &'a str,
@@ -79,8 +102,7 @@ impl Bench<'_> {
 
     fn round(&self) -> Result<[Cost; 3]> {
         let (sysm, query) = (self.sysm, self.query);
-        let input = format!("data={}", serde_json::to_string(self.data)?);
-        let own = self.run(Command::new(sysm.scratch("query")).args(["--input", &input]))?;
+        let own = self.run(self.own)?;
         let answer = Answer::of_trace(&sysm.stdout()?, self.fields)?;
         ensure!(self.published.is_none_or(|published| answer == *published), "query {query} gives {answer:?}");
         let [duckdb, polars] = PEERS.map(|peer| {
