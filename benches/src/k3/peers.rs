@@ -27,7 +27,8 @@ fn split(table: &Path, [front, back]: &[PathBuf; 2]) -> io::Result<()> {
 }
 
 fn describe(path: PathBuf, tables: &[PathBuf]) -> Result<PathBuf> {
-    let peer = |(table, port): (_, u16)| json!({"me": ["127.0.0.1", port], "files": [{"path": table}]});
+    let peer =
+        |(table, port): (_, u16)| json!({"me": ["127.0.0.1", port], "role": "start", "files": [{"path": table}]});
     fs::write(&path, String::from_iter(tables.iter().zip(40000..).map(peer).map(|peer| format!("---\n{peer}\n"))))?;
     Ok(path)
 }
