@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::sandbox::{CLANG, Ran, Sandbox};
 
-const WARNINGS: &str = "-Wall -Wextra -Wpedantic -Werror";
+pub const WARNINGS: &str = "-Wall -Wextra -Wpedantic -Werror";
 
 pub struct Built {
     sandbox: Sandbox,

@@ -4,6 +4,7 @@ mod built;
 mod command;
 mod files;
 mod holes;
+mod k3;
 mod limits;
 mod long;
 mod process;

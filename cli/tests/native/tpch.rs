@@ -18,7 +18,7 @@ fn lines(rows: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// Only the comments differ from the usual data, whose pool of words is slow to make.
-fn data() -> Sandbox {
+pub fn data() -> Sandbox {
     let all = Distributions::static_default();
     let words = &TextPool::new(1 << 16, all);
     Sandbox::with(&[

@@ -1,5 +1,5 @@
 me: [127.0.0.1, 40000]
-role: [{i: start}]
+role: [{i: messages}]
 name: ann
 next: [127.0.0.1, 40001]
 limits: {low: -1, high: 0.1}

@@ -1,8 +1,8 @@
 me: [127.0.0.1, 40000]
-role: [{i: start}]
+role: [{i: pinned}]
 ---
 me: [127.0.0.1, 40001]
-role: [{i: start}]
+role: [{i: pinned}]
 ---
 me: [127.0.0.2, 40000]
-role: [{i: start}]
+role: [{i: pinned}]

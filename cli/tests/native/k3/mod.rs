@@ -1,0 +1,10 @@
+//! K3, on the machine and compiled.
+
+mod examples;
+mod generate;
+mod manual;
+mod peers;
+mod programs;
+mod project;
+mod random;
+mod wrong;
