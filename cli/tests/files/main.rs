@@ -5,7 +5,6 @@ mod bad_input;
 mod benchmarks;
 mod conformance;
 mod formats;
-mod k3_library;
 mod manual;
 mod messages;
 mod outputs;

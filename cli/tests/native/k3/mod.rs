@@ -2,6 +2,7 @@
 
 mod examples;
 mod generate;
+mod library;
 mod manual;
 mod peers;
 mod programs;

@@ -11,7 +11,7 @@ const COMPILED: [(&str, Way); 3] = [
 
 fn names(project: &Project) -> Vec<&str> {
     let names = Vec::from_iter(project.paths.iter().filter_map(|path| path.strip_suffix(".out")));
-    assert!(names.len() >= 16, "{names:?}");
+    assert!(names.len() >= 38, "{names:?}");
     names
 }
 

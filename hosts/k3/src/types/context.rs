@@ -59,7 +59,7 @@ impl Members {
 /// A program's declarations, with the members that have been worked out from them.
 pub(crate) struct Context<'p> {
     pub declarations: &'p Declarations,
-    members: FrozenMap<String, Box<Result<Members, Diagnostic>>>,
+    members: FrozenMap<String, Box<Members>>,
 }
 
 impl<'p> Context<'p> {
@@ -78,9 +78,11 @@ impl<'p> Context<'p> {
             true => annotations.iter().flat_map(|annotation| [&annotation.name.text, " "]).collect(),
             false => format!("{collection:?}"),
         };
-        let known = self.members.get(&key);
-        let members = known.unwrap_or_else(|| self.members.insert(key, Box::new(self.gather(annotations, collection))));
-        members.as_ref().map_err(Diagnostic::clone)
+        // An error isn't kept, since it lies where this type is written.
+        match self.members.get(&key) {
+            Some(known) => Ok(known),
+            None => Ok(self.members.insert(key, Box::new(self.gather(annotations, collection)?))),
+        }
     }
 
     fn gather(&self, annotations: &[Annotation], collection: &Type) -> Result<Members, Diagnostic> {

@@ -1,20 +1,6 @@
-//! The library of K3, through programs that use each member and function.
+//! Misuses of K3's library. Its proper uses are among the programs of `tests/k3`.
 
-use std::path::Path;
-
-use crate::sandbox::{Sandbox, files_in};
-
-#[test]
-fn each_program_prints_what_is_expected() {
-    let files = files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/k3/library"));
-    let sandbox = Sandbox::with(&Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str()))));
-    let programs = Vec::from_iter(files.iter().filter_map(|(name, _)| name.strip_suffix(".k3")));
-    assert!(programs.len() > 20);
-    for name in programs {
-        let ran = sandbox.sysm(&format!("run {name}.k3"));
-        assert_eq!((ran.code, ran.stdout), (0, sandbox.read(&format!("{name}.out"))), "{name}: {}", ran.stderr);
-    }
-}
+use crate::sandbox::Sandbox;
 
 #[test]
 fn a_misuse_ends_the_run_and_says_why() {
