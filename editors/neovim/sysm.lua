@@ -1,7 +1,7 @@
-vim.filetype.add({ extension = { sysm = "sysm" } })
+vim.filetype.add({ extension = { sysm = "sysm", k3 = "k3" } })
 
 vim.api.nvim_create_autocmd("FileType", {
-  pattern = { "sysm", "cpp" },
+  pattern = { "sysm", "k3", "cpp" },
   callback = function(event)
     vim.bo[event.buf].commentstring = "// %s"
     vim.lsp.start({

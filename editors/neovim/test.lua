@@ -91,3 +91,8 @@ expect("colours", { "operator", "function", "number" }, function()
     return token and token.type or "none"
   end, { 11, 13, 19 })
 end)
+
+local k3 = vim.fn.tempname() .. ".k3"
+vim.fn.writefile({ "declare name : string", "trigger greet : string = \\_ -> (greet, me) <- name" }, k3)
+vim.cmd.edit({ vim.fn.fnameescape(k3), bang = true })
+expect("hints in K3", { "2: copy|name" }, hints)

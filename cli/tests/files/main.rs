@@ -5,6 +5,7 @@ mod bad_input;
 mod benchmarks;
 mod conformance;
 mod formats;
+mod k3_explain;
 mod manual;
 mod messages;
 mod outputs;

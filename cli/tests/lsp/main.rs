@@ -3,6 +3,7 @@
 mod bids;
 mod cpp;
 mod editor;
+mod k3;
 mod navigation;
 mod protocol;
 mod random_edits;

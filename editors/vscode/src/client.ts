@@ -5,6 +5,7 @@ import { DocumentFormattingRequest, LanguageClient, type StaticFeature } from "v
 import { acceptThroughCommand } from "./edits";
 
 const SYSM = { language: "sysm" };
+const K3 = { language: "k3" };
 const CPP = { language: "cpp", scheme: "file" };
 
 /** `idle` gives a promise that holds once no restart is under way. */
@@ -20,7 +21,7 @@ export function createClient(
     "sysm",
     { command, args: ["lsp"] },
     {
-      documentSelector: readsCpp ? [SYSM, CPP] : [SYSM],
+      documentSelector: readsCpp ? [SYSM, K3, CPP] : [SYSM, K3],
       initializationOptions: () => ({ inlayHints: settings().get("inlayHints"), profile: settings().get("profile") }),
       outputChannel: log,
       middleware: {

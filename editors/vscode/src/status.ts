@@ -14,7 +14,7 @@ export interface Status {
 const ICONS = { working: "sync~spin", ready: "check", warning: "warning", error: "error" };
 
 const STARTING: Status = { state: "working", text: "starting", detail: "The sysm server is starting." };
-const SYSTEM_M: Status = { state: "ready", text: "ready", detail: "sysm analyses this file as you type." };
+const READY: Status = { state: "ready", text: "ready", detail: "sysm analyses this file as you type." };
 const CRASHED: Status = {
   state: "error",
   text: "stopped",
@@ -103,7 +103,7 @@ export class StatusItem implements vscode.Disposable {
 
   private current(): Status | undefined {
     const document = vscode.window.activeTextEditor?.document;
-    if (document?.languageId === "sysm") return this.server ?? SYSTEM_M;
+    if (document?.languageId === "sysm" || document?.languageId === "k3") return this.server ?? READY;
     if (document?.languageId !== "cpp" || document.uri.scheme !== "file" || !this.wantsCpp) return undefined;
     return this.server ?? (vscode.workspace.isTrusted ? (this.files.get(document.uri.toString()) ?? STARTING) : UNTRUSTED);
   }

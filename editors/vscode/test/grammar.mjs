@@ -8,12 +8,23 @@ import textmate from "vscode-textmate";
 
 const require = createRequire(import.meta.url);
 await oniguruma.loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm")));
-const grammar = await new textmate.Registry({
+const registry = new textmate.Registry({
   onigLib: Promise.resolve(oniguruma),
-  loadGrammar: async () => require("../syntaxes/sysm.tmLanguage.json"),
-}).loadGrammar("source.sysm");
+  loadGrammar: async (scope) => require(`../syntaxes/${scope.replace("source.", "")}.tmLanguage.json`),
+});
 
-for (const [line, text, scope] of [
+async function testScopes(language, cases) {
+  const grammar = await registry.loadGrammar(`source.${language}`);
+  for (const [line, text, scope] of cases) {
+    test(`${text} in ${line}`, () => {
+      const { tokens } = grammar.tokenizeLine(line, textmate.INITIAL);
+      const token = tokens.find((t) => line.slice(t.startIndex, t.endIndex) === text);
+      assert.equal(token?.scopes.at(-1), `${scope}.${language}`);
+    });
+  }
+}
+
+await testScopes("sysm", [
   ["a = move b", "move", "storage.modifier.bid"],
   ["a = copy(b)", "copy", "storage.modifier.bid"],
   ["a = b.move", "move", "variable.other.property"],
@@ -37,10 +48,18 @@ for (const [line, text, scope] of [
   ['a = "\\"// move"', "// move", "string.quoted.double"],
   ['a = "\\u00e9"', "\\u00e9", "constant.character.escape"],
   ['a = "\\q"', "\\q", "invalid.illegal.escape"],
-]) {
-  test(`${text} in ${line}`, () => {
-    const { tokens } = grammar.tokenizeLine(line, textmate.INITIAL);
-    const token = tokens.find((t) => line.slice(t.startIndex, t.endIndex) === text);
-    assert.equal(token?.scopes.at(-1), `${scope}.sysm`);
-  });
-}
+]);
+
+await testScopes("k3", [
+  ["trigger go : () = f", "trigger", "storage.type"],
+  ["trigger go : () = f", "go", "entity.name.function"],
+  ["let in' = 1 in in'", "in'", "variable.other"],
+  ["let a = 1 in a", "in", "keyword.control"],
+  ["empty {a: int} @Set", "@Set", "entity.name.type"],
+  ["empty {a: int} @Set", "int", "support.type"],
+  ["a.size () + 1.5e3", "1.5e3", "constant.numeric"],
+  ["(t, me) <- $[e]", "<-", "keyword.operator"],
+  ["(t, me) <- $[e]", "$[e]", "variable.other.splice"],
+  ["f /* let */ x", " let ", "comment.block"],
+  ['f "\\"// a"', "// a", "string.quoted.double"],
+]);

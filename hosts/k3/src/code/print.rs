@@ -161,7 +161,9 @@ impl<'a> Printer<'a> {
         self.line(Some(at));
         match &statement.kind {
             StatementKind::Let(variable, value) => {
-                if let &Term::Place(Place { site: Some(site), .. }) = value {
+                if let Term::Place(place) = value
+                    && let Some(site) = self.site_of(place)
+                {
                     self.carried.insert(*variable, site);
                 }
                 self.put(&format!("{} = ", self.name(*variable)));
@@ -249,11 +251,14 @@ impl<'a> Printer<'a> {
         self.note(place, Span::new(start, self.out.text.len() as u32), holder);
     }
 
+    fn site_of(&self, place: &Place) -> Option<SiteId> {
+        let is_temporary = self.unit.variables[place.root].role == Role::Temporary;
+        place.site.or(self.carried.get(&place.root).copied().filter(|_| is_temporary))
+    }
+
     fn note(&mut self, place: &Place, span: Span, holder: Holder) {
-        let variable = &self.unit.variables[place.root];
-        let carried = self.carried.get(&place.root).copied().filter(|_| variable.role == Role::Temporary);
-        let is_scalar = place.is_scalar || variable.is_scalar;
-        self.out.uses.push(Use { site: place.site.or(carried), span, holder, is_scalar });
+        let is_scalar = place.is_scalar || self.unit.variables[place.root].is_scalar;
+        self.out.uses.push(Use { site: self.site_of(place), span, holder, is_scalar });
     }
 
     fn place(&mut self, place: &Place) {

@@ -99,7 +99,7 @@ pub(crate) fn handovers(translated: &Translated, bidden: &Bidden) -> Vec<Handove
     let mut worst = BTreeMap::<_, Handover>::new();
     for mut each in unused.chain(used) {
         if each.kind.is_none() {
-            if each.is_scalar || each.verdict.bid != Bid::Copy {
+            if each.verdict.bid != Bid::Copy {
                 continue;
             }
             // A branch that gives a variable copies it for the site that the whole `if` is.
