@@ -24,7 +24,7 @@ fn sandbox() -> Sandbox {
     Sandbox::with(&[
         ("a.k3", MAIN),
         ("lib/keep.k3", LIBRARY),
-        ("peers.yaml", "me: [127.0.0.1, 40000]\n---\nme: [127.0.0.1, 40001]\n"),
+        ("peers.yaml", "me: [127.0.0.1, 40000]\nrole: once\n---\nme: [127.0.0.1, 40001]\nrole: once\n"),
     ])
 }
 

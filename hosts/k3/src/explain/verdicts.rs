@@ -1,7 +1,7 @@
 //! What the machine does at each place of the System M that takes a value, and why.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_analysis::{Demands, shared_loop};
+use sysm_analysis::{Demands, Keeper, shared_loop};
 use sysm_base::flow::{Ask, Bid, Graph, SiteId};
 use sysm_base::{Reason, Span};
 use sysm_calculus::Program as SystemM;
@@ -139,18 +139,16 @@ impl Judge<'_> {
                     Verdict::copied(Reason::NotOwned, format!("`{name}` is a global, which outlives the trigger"))
                 }
                 (_, Holder::Loop) if site.is_alias => Verdict::copied(Reason::NotOwned, ELEMENT),
+                _ if let Some(keeper) = demands.keeper(id) => self.kept(graph, id, keeper),
                 _ if site.is_alias || is_forwarded => {
                     Verdict::copied(Reason::OfAlias, "it may refer to a value that its owner still needs")
                 }
-                _ => self.kept(graph, &demands, id),
+                _ => Verdict::copied(Reason::OfAlias, "a reference to it may still be in use"),
             };
         }
     }
 
-    fn kept(&self, graph: &Graph, demands: &Demands, site: SiteId) -> Verdict {
-        let Some(keeper) = demands.keeper(site) else {
-            return Verdict::copied(Reason::OfAlias, "a reference to it may still be in use");
-        };
+    fn kept(&self, graph: &Graph, site: SiteId, keeper: Keeper) -> Verdict {
         let span = graph.ops()[keeper.op].span;
         let named = self.use_at(span).and_then(|(_, it)| it.site).map(|site| self.translated.lowered.sites[site].at);
         // An operand of the library stands for the site that gave it its value, which may be this very one.
