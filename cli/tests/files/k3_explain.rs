@@ -61,6 +61,12 @@ fn each_kind_of_site_gets_its_verdict_and_reason() {
 }
 
 #[test]
+fn a_global_that_is_only_read_is_copied_where_it_is_handed_over() {
+    let ran = program("(take, me) <- kept").sysm("explain a.k3:10");
+    assert!(ran.stdout.contains("`kept` (message) is copied: `kept` is a global"), "{ran:?}");
+}
+
+#[test]
 fn json_gives_the_sites_of_one_line() {
     let ran = program("(take, me) <- rows; print (itos (size_of rows));\n(take, me) <- rows")
         .sysm("explain a.k3:10 --output-format json");

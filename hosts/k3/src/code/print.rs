@@ -129,7 +129,12 @@ impl<'a> Printer<'a> {
         let passed = if let Globals::Passed | Globals::Closure = function.globals { footprint } else { &none };
         let outer = std::mem::replace(&mut self.function, function);
         self.put("(");
-        self.list(function.parameters.iter().chain(&passed.used), |this, &variable| this.put(&this.name(variable)));
+        self.list(function.parameters.iter().chain(&passed.used), |this, variable| {
+            let is_lent =
+                this.unit.lends_globals && passed.used.contains(variable) && !passed.changed.contains(variable);
+            this.put(if is_lent { "ref " } else { "" });
+            this.put(&this.name(*variable));
+        });
         self.put(") {");
         self.depth += 1;
         function.body.iter().for_each(|statement| self.statement(statement));

@@ -74,6 +74,7 @@ pub(crate) fn lower<'p>(context: &'p Context<'p>, options: Options) -> Result<Lo
                 Driver::Threads => [SUPPORT, THREADS, PEER].join("\n"),
                 Driver::Mpi => [SUPPORT, MPI, PEER].join("\n"),
             };
+            builder.unit.lends_globals = options.driver == Driver::Turns;
             Ok(Lowered { text: code::finish(builder.unit, &driver, options.canonical), sites: builder.sites, schema })
         }
         _ => Err(errors),
