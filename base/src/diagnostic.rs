@@ -58,11 +58,10 @@ macro_rules! codes {
     };
 }
 
+// A new code goes last, since SARIF names each by its position.
 codes! {
     Syntax "syntax" Error "The text doesn't follow the grammar.",
     Static "static" Error "The text follows the grammar, but breaks a rule of scope or placement.",
-    Type "type" Error "An expression or a declaration doesn't have the type that it needs.",
-    Unsupported "unsupported" Error "The program uses a part of its language that sysm doesn't have.",
     UseAfterMove "use-after-move" Error "A place is used after its value was moved away.",
     Unsupplied "unsupplied" Error "A place is used where it may be unassigned or null.",
     ClosureMarket "closure-market" Error "A function returns with a hole in its closure.",
@@ -82,6 +81,8 @@ codes! {
     CopyingGetter "copying-getter" Advice "A getter's result is copied from an object that isn't used again.",
     ExactReserve "exact-reserve" Advice "A `reserve` makes a vector reallocate in each round of a loop.",
     ExtraMove "extra-move" Advice "A large parameter is taken by value in a loop, only to be moved on.",
+    Type "type" Error "An expression or a declaration doesn't have the type that it needs.",
+    Unsupported "unsupported" Error "The program uses a part of its language that sysm doesn't have.",
 }
 
 impl Code {
