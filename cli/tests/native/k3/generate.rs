@@ -41,6 +41,8 @@ const GENERAL: &[&str] = &[
     "let x# = [I] in [T x#:I]",
     "let x# = [L] in [T x#:L]",
     "let x# = [l] in [U x#:L]; [U x#:L]; print (show (x#, [l])); [T x#:L]",
+    "let x# = [l] in if [I] % 2 == 0 then [l].clear (); print (show x#); [T x#:L] else [T]",
+    "let x# = [l] in (range 2).iterate (\\_ -> (print (show x#); [l].insert {elem: ?})); [T]",
     "let x# = mut [L] in [U x#:L!]; [T x#:L!]",
     "let x# = mut [I] in [U x#:I!]; [T x#:I!]",
     "let x# = mut [M] in [U x#:M!]; print (show x#); [T x#:M!]",

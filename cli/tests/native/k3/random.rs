@@ -20,7 +20,7 @@ fn agrees(project: &Project, cases: &[String], way: Way) -> bool {
 fn compare(way: Way, count: u64) {
     let (project, mut random) = (Project::new(), Rng::with_seed(setting("SYSM_SEED", 2018)));
     let all = Vec::from_iter((0..count).map(|_| case(random.fork())));
-    for cases in all.chunks(CASES_IN_A_PROGRAM).filter(|cases| !agrees(&project, cases, way)) {
+    if let Some(cases) = all.chunks(CASES_IN_A_PROGRAM).find(|cases| !agrees(&project, cases, way)) {
         let culprit = cases.chunks(1).find(|case| !agrees(&project, case, way)).unwrap_or(cases);
         panic!("this fails, or prints something else with --canonical:\n{}", program(culprit));
     }
