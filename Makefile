@@ -1,4 +1,4 @@
-.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-cpp lint-editors lint-nim lint-python bench bench-native bench-tpch bench-k3 bench-editor bench-savings bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof theorems test-model lint lint-rust lint-others lint-cpp lint-editors lint-nim lint-python bench bench-native bench-tpch bench-k3 bench-editor bench-savings bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -64,17 +64,25 @@ test-install:
 	scripts/test-install.sh
 
 # Checks the theorems and their axioms, then runs the model against sysm.
-proof:
+proof: theorems test-model
+
+theorems:
 	@scripts/install-packages.sh build
 	cd proofs && ../scripts/with-tool.sh lean lake build
 	cd proofs && ../scripts/with-tool.sh lean lake env lean Audit.lean
+
+test-model: theorems
 	cargo test --workspace --locked --features sysm-tests/model --test differential model::
 
-lint: lint-cpp lint-editors lint-nim lint-python
+lint: lint-others lint-rust
+
+lint-rust:
 	@scripts/install-packages.sh build lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --test browser --all-features --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
+
+lint-others: lint-cpp lint-editors lint-nim lint-python
 	shellcheck .ci/run scripts/*.sh benches/*.sh
 
 # The runtime's headers are checked through those that include the others.

@@ -55,7 +55,7 @@ impl Splicer<'_> {
     /// Only the three functions that K3's workloads call are known.
     fn haskell(&self, code: &str, at: At) -> Attempt<Value> {
         let words =
-            Vec::from_iter(code.split(|it: char| it.is_whitespace() || "()".contains(it)).filter(|it| *it != ""));
+            Vec::from_iter(code.split(|it: char| it.is_whitespace() || "()".contains(it)).filter(|it| !it.is_empty()));
         let known = ["exprLabel", "specializeMapTypeByKV", "specializeMapEmptyByKV"];
         let is_path = |text: &str| text.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
         let (function, path) = match words[..] {

@@ -105,7 +105,7 @@ impl<'a> Printer<'a> {
     }
 
     fn name(&self, variable: Var) -> String {
-        format!("{}_{variable}", identifier(&self.unit.variables[variable].name))
+        identifier(&self.unit.name(variable))
     }
 
     fn variable(&self, variable: Var) -> String {

@@ -126,6 +126,13 @@ pub(crate) enum Step {
     Index(Term),
 }
 
+impl Unit {
+    /// One that no other variable has.
+    pub fn name(&self, variable: Var) -> String {
+        format!("{}_{variable}", self.variables[variable].name)
+    }
+}
+
 impl Role {
     pub fn is_global(self) -> bool {
         matches!(self, Role::Global | Role::Pinned)
@@ -169,7 +176,7 @@ impl Place {
 
     /// Whether one may contain the other, whatever their indices are.
     pub fn overlaps(&self, other: &Place) -> bool {
-        let differ = |steps| matches!(steps, (&Step::Field(ref one), &Step::Field(ref other)) if one != other);
+        let differ = |steps: (&Step, &Step)| matches!(steps, (Step::Field(one), Step::Field(other)) if one != other);
         self.root == other.root && !self.steps.iter().zip(&other.steps).any(differ)
     }
 

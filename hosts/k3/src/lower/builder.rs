@@ -22,7 +22,13 @@ pub const MAX_LOWERED: usize = 2_000_000;
 pub(super) enum Job<'p> {
     /// A trigger, a sink, or a global function as one of its types.
     Function(FunctionId, &'p Declaration, Type),
-    Initialiser(Var, &'p Declaration, Type),
+    Initialiser(&'p Declaration),
+}
+
+#[derive(Clone)]
+pub(super) struct Global {
+    pub variable: Var,
+    pub ty: Type,
 }
 
 pub(super) struct Builder<'p> {
@@ -34,7 +40,7 @@ pub(super) struct Builder<'p> {
     /// What they are blamed on.
     pub at: At,
     pub jobs: Vec<Job<'p>>,
-    pub globals: IndexMap<&'p str, (Var, Type), FxBuildHasher>,
+    pub globals: IndexMap<&'p str, Global, FxBuildHasher>,
     /// By name and type.
     pub functions: FxHashMap<(&'p str, String), FunctionId>,
     pub instances: FxHashMap<(*const Expr, String), Rc<Types>>,
@@ -104,6 +110,10 @@ impl<'p> Builder<'p> {
         let (then, otherwise) = (self.nested(then)?.0, self.nested(otherwise)?.0);
         self.push(StatementKind::If(condition, then, otherwise));
         Ok(())
+    }
+
+    pub fn when(&mut self, condition: Term, then: impl FnOnce(&mut Self) -> Attempt<()>) -> Attempt<()> {
+        self.branch(condition, then, |_| Ok(()))
     }
 
     pub fn repeat(&mut self, list: Term, ty: &Type, body: impl FnOnce(&mut Self, Var) -> Attempt<()>) -> Attempt<()> {

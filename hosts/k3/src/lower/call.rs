@@ -5,7 +5,7 @@ use std::rc::Rc;
 use sysm_base::Code;
 use sysm_k3_syntax::tree::{self, Declaration, DeclarationKind, Expr, ExprKind, Name};
 
-use super::builder::{Attempt, Builder, Job};
+use super::builder::{Attempt, Builder, Global, Job};
 use super::value::{self, FunctionKind, Scope, Value};
 use crate::code::*;
 use crate::declarations::has_property;
@@ -71,7 +71,7 @@ impl<'p> Builder<'p> {
             },
             _ if !variables.is_empty() => self.unsupported(format!("`{name}`, a polymorphic value,")),
             _ => {
-                let (variable, ty) = self.global_variable(declaration);
+                let Global { variable, ty } = self.global_variable(declaration);
                 Ok(Value::of(variable, &ty))
             }
         }
@@ -84,14 +84,14 @@ impl<'p> Builder<'p> {
         self.term(value, result)
     }
 
-    pub fn global_variable(&mut self, declaration: &'p Declaration) -> (Var, Type) {
+    pub fn global_variable(&mut self, declaration: &'p Declaration) -> Global {
         let name = &*declaration.name.text;
         if !self.globals.contains_key(name) {
             let ty = crate::types::infer_declaration(self.context, declaration).1;
             let role = if has_property(&declaration.properties, "Pinned") { Role::Pinned } else { Role::Global };
             let variable = self.variable(name, role, &ty);
-            self.globals.insert(name, (variable, ty.clone()));
-            self.jobs.push(Job::Initialiser(variable, declaration, ty));
+            self.globals.insert(name, Global { variable, ty });
+            self.jobs.push(Job::Initialiser(declaration));
         }
         self.globals[name].clone()
     }
@@ -263,7 +263,7 @@ impl<'p> Builder<'p> {
                 let (body, ()) = self.nested(|this| {
                     let holds = this.apply(first, Value::unit(), &Type::Bool)?;
                     let holds = this.term(holds, &Type::Bool)?;
-                    this.branch(this.operator("!", [holds]), |this| Ok(this.push(StatementKind::Break)), |_| Ok(()))?;
+                    this.when(this.operator("!", [holds]), |this| Ok(this.push(StatementKind::Break)))?;
                     this.run(last, Value::unit())
                 })?;
                 self.push(StatementKind::Loop(body));

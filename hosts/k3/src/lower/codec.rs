@@ -62,7 +62,12 @@ impl<'p> Builder<'p> {
                 self.term(option, ty)?
             }
             Type::Collection(content, _) => {
-                let (count, collection) = (self.decode(reader, &Type::Int)?, self.vacant(ty)?);
+                let count = self.decode(reader, &Type::Int)?;
+                let first = if reader.has_state { self.zero(ty) } else { self.empty(ty) }?;
+                let collection = Place::from(self.store(first, ty));
+                if self.has_state(ty) {
+                    self.assign(self.items(&collection, ty), self.no_items(ty)?);
+                }
                 self.repeat(self.builtin("range", [count]), &Type::Int, |this, _| {
                     let element = Value::of(this.decode(reader, content)?, content);
                     let has_body = this.context.members(ty)?.all.get("insert").is_some_and(|it| it.body.is_some());
@@ -98,11 +103,7 @@ impl<'p> Builder<'p> {
             }
             Type::Option(content) => {
                 self.encode(texts, &place.field("some"), &Type::Bool)?;
-                self.branch(
-                    place.field("some").into(),
-                    |this| this.encode(texts, &place.field("value"), &content.ty),
-                    |_| Ok(()),
-                )
+                self.when(place.field("some").into(), |this| this.encode(texts, &place.field("value"), &content.ty))
             }
             Type::Collection(content, _) => {
                 add(self, self.builtin("text", [self.builtin("len", [self.items(place, ty).into()])]))?;

@@ -29,33 +29,47 @@ impl<'p> Builder<'p> {
         if self.has_state(ty) { place.field(ITEMS) } else { place }
     }
 
-    fn no_items(&self, ty: &Type) -> Attempt<Term> {
+    pub fn no_items(&self, ty: &Type) -> Attempt<Term> {
         Ok(if self.storage_of(ty)? == Storage::List { Term::List(Vec::new()) } else { self.builtin("dict", []) })
+    }
+
+    /// A collection with no elements, which has what `first` gives for each type of its state.
+    pub fn bare(&mut self, ty: &Type, first: fn(&mut Self, &Type) -> Attempt<Term>) -> Attempt<Term> {
+        let items = self.no_items(ty)?;
+        if !self.has_state(ty) {
+            return Ok(items);
+        }
+        self.make(ty, |this| {
+            let state = this.context.members(ty)?.state();
+            let fields = state.map(|member| Ok((member.name.text.clone(), first(this, &this.state_type(member, ty))?)));
+            Ok(Term::Record(fields.chain([Ok((ITEMS.into(), items))]).collect::<Attempt<_>>()?))
+        })
     }
 
     /// A new collection, whose state has been initialised.
     pub fn empty(&mut self, ty: &Type) -> Attempt<Term> {
-        let (items, members) = (self.no_items(ty)?, self.context.members(ty)?);
-        if !self.has_state(ty) {
-            return Ok(items);
+        let mut whole = self.bare(ty, Self::default)?;
+        for member in self.context.members(ty)?.state() {
+            let Some(body) = &member.body else { continue };
+            let (place, state) = (self.as_place(whole, ty), self.state_type(member, ty));
+            let scope = self.enter((&[], &member.ty, body), Some((member, ty)), &state, None)?;
+            let scope = Scope { receiver: Some((place.clone(), ty.clone())), ..scope };
+            let first = self.make(ty, |this| this.lower_as(body, &scope, &state))?;
+            self.assign(place.field(&member.name.text), first);
+            whole = place.into();
         }
+        Ok(whole)
+    }
+
+    /// Makes the state of a collection, unless that needs the state of another such.
+    fn make(&mut self, ty: &Type, state: impl FnOnce(&mut Self) -> Attempt<Term>) -> Attempt<Term> {
         if self.making.iter().any(|outer| outer.is_same(ty)) || self.making.len() == sysm_calculus::MAX_NESTING {
             return self.unsupported("a collection whose state holds another of its kind");
         }
         self.making.push(ty.clone());
-        let state = Vec::from_iter(members.state().map(|member| (member, self.state_type(member, ty))));
-        let zeros = state.iter().map(|(member, ty)| Ok((member.name.text.clone(), self.zero(ty)?)));
-        let mut whole = Term::Record(zeros.chain([Ok((ITEMS.into(), items))]).collect::<Attempt<_>>()?);
-        for (member, state) in &state {
-            let Some(body) = &member.body else { continue };
-            let place = self.as_place(whole, ty);
-            let scope = self.enter((&[], &member.ty, body), Some((member, ty)), state, None)?;
-            let first = self.lower_as(body, &Scope { receiver: Some((place.clone(), ty.clone())), ..scope }, state)?;
-            self.assign(place.field(&member.name.text), first);
-            whole = place.into();
-        }
+        let made = state(self);
         self.making.pop();
-        Ok(whole)
+        made
     }
 
     /// The types of a key and of its value.
@@ -74,11 +88,7 @@ impl<'p> Builder<'p> {
         let is_low = self.operator("<", [index.clone(), Term::literal(0)]);
         let is_high = self.operator(">=", [index.clone(), self.builtin("len", [list.clone().into()])]);
         let missing = self.builtin("at", [list.clone().into(), index.clone()]);
-        self.branch(
-            self.operator("||", [is_low, is_high]),
-            |this| Ok(_ = this.store(missing, &Type::Int)),
-            |_| Ok(()),
-        )?;
+        self.when(self.operator("||", [is_low, is_high]), |this| Ok(_ = this.store(missing, &Type::Int)))?;
         Ok(list.index(index))
     }
 
@@ -109,16 +119,6 @@ impl<'p> Builder<'p> {
         Ok((self.as_place(term, &ty), ty))
     }
 
-    /// A collection that is to get all its elements and state from another.
-    pub fn vacant(&mut self, ty: &Type) -> Attempt<Place> {
-        let empty = self.empty(ty)?;
-        let place = Place::from(self.store(empty, ty));
-        if self.has_state(ty) {
-            self.assign(self.items(&place, ty), self.no_items(ty)?);
-        }
-        Ok(place)
-    }
-
     /// Adds an element as the collection's own `insert` does, if it has one.
     pub fn insert(&mut self, place: &Place, ty: &Type, element: Value<'p>) -> Attempt<()> {
         if self.context.members(ty)?.all.contains_key("insert") {
@@ -147,7 +147,8 @@ impl<'p> Builder<'p> {
         if self.storage_of(from)? == self.storage_of(to)? && !self.has_state(from) {
             return Ok(term);
         }
-        let (source, target) = (self.as_place(term, from), self.vacant(to)?);
+        let (source, bare) = (self.as_place(term, from), self.zero(to)?);
+        let target = Place::from(self.store(bare, to));
         self.each(&source, from, |this, element| this.add(&target, to, element))?;
         for member in self.context.members(to)?.state() {
             self.assign(target.field(&member.name.text), source.field(&member.name.text));

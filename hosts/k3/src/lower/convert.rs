@@ -110,6 +110,18 @@ impl<'p> Builder<'p> {
     }
 
     /// The value of a global that has no initialiser.
+    pub fn default(&mut self, ty: &Type) -> Attempt<Term> {
+        match ty {
+            Type::Collection(..) => self.empty(ty),
+            _ if ty.parts().is_empty() => self.zero(ty),
+            _ => {
+                let parts = ty.parts().iter().map(|part| Ok((part.name.clone(), self.default(&part.ty)?)));
+                Ok(Term::Record(parts.collect::<Attempt<_>>()?))
+            }
+        }
+    }
+
+    /// Likewise, but the state of its collections isn't initialised, so none of the program's code runs.
     pub fn zero(&mut self, ty: &Type) -> Attempt<Term> {
         Ok(match ty {
             Type::Bool => Term::literal(false),
@@ -118,7 +130,7 @@ impl<'p> Builder<'p> {
             Type::String => Term::string(""),
             Type::Option(_) => none(),
             Type::Indirection(_) | Type::Trigger(_) => Term::literal(-1),
-            Type::Collection(..) => self.empty(ty)?,
+            Type::Collection(..) => self.bare(ty, Self::zero)?,
             Type::Function(_, result) => {
                 self.closure(ty, |this, _| this.fail(Term::string("this function has no value"), result))?
             }

@@ -100,11 +100,7 @@ impl Builder<'_> {
             Type::String => return Ok(self.builtin("hash_text", [place.into()])),
             Type::Real | Type::Bool => return Ok(self.builtin("hash_text", [self.builtin("text", [place.into()])])),
             Type::Option(content) => {
-                self.branch(
-                    place.field("some").into(),
-                    |this| mix(this, place.field("value").into(), &content.ty, 1),
-                    |_| Ok(()),
-                )?;
+                self.when(place.field("some").into(), |this| mix(this, place.field("value").into(), &content.ty, 1))?;
             }
             // Equal sets may differ in their order.
             Type::Collection(content, _) => self.each(&place, ty, |this, element| {

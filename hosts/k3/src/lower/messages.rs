@@ -51,7 +51,7 @@ impl<'p> Builder<'p> {
 
     /// A global of the library.
     pub fn own(&mut self, name: &str) -> Var {
-        self.global_variable(&self.context.declarations.globals[name]).0
+        self.global_variable(&self.context.declarations.globals[name]).variable
     }
 
     /// Runs the one of the `cases` whose number is the message's trigger, which it finds by halving.

@@ -1,5 +1,7 @@
 //! From K3, expanded and typed, to System M.
 
+#![expect(clippy::unit_arg, reason = "a closure that adds one statement reads best as `Ok(this.assign(…))`")]
+
 mod binding;
 mod builder;
 mod call;
@@ -7,9 +9,11 @@ mod codec;
 mod collection;
 mod convert;
 mod expression;
+mod functions;
 mod generic;
 mod messages;
 mod program;
+mod start;
 mod tables;
 mod value;
 
@@ -17,11 +21,10 @@ use sysm_base::Diagnostic;
 
 pub use builder::MAX_LOWERED;
 
-use crate::code::{self, Function, Globals, Text};
+use crate::code::{self, Text};
 use crate::site::Site;
-use crate::types::{Context, Type};
-use builder::{Attempt, Builder};
-use program::Assembly;
+use crate::types::Context;
+use builder::Builder;
 
 const SUPPORT: &str = include_str!("../../drivers/support.sysm");
 const TURNS: &str = include_str!("../../drivers/turns.sysm");
@@ -59,38 +62,11 @@ pub struct Lowered {
 
 pub(crate) fn lower<'p>(context: &'p Context<'p>, options: Options) -> Result<Lowered, Vec<Diagnostic>> {
     let mut builder = Builder::new(context, options.canonical);
-    let mut assembly = Assembly { builder: &mut builder, errors: Vec::new(), initialisers: Vec::new() };
-    let triggers = assembly.triggers();
-    let started = assembly.start();
-    let mut errors = assembly.errors;
-    let finished = started.and_then(|(start, schema, pinned)| {
-        builder.unit.functions.push(start);
-        builder.connect(&triggers, &pinned, options.driver).map(|()| schema)
-    });
-    match finished.map_err(|error| errors.push(error)) {
-        Ok(schema) if errors.is_empty() => {
-            let driver = match options.driver {
-                Driver::Turns => [SUPPORT, TURNS].join("\n"),
-                Driver::Threads => [SUPPORT, THREADS, PEER].join("\n"),
-                Driver::Mpi => [SUPPORT, MPI, PEER].join("\n"),
-            };
-            builder.unit.lends_globals = options.driver == Driver::Turns;
-            Ok(Lowered { text: code::finish(builder.unit, &driver, options.canonical), sites: builder.sites, schema })
-        }
-        _ => Err(errors),
-    }
-}
-
-impl Builder<'_> {
-    /// Adds the other functions that the driver calls.
-    fn connect(&mut self, triggers: &[(i64, Type)], pinned: &Type, driver: Driver) -> Attempt<()> {
-        let handle = self.handle(triggers)?;
-        let result = self.temporary(pinned);
-        let (body, ()) = self.nested(|this| this.zero(pinned).map(|zero| this.assign(result, zero)))?;
-        let no_pinned =
-            Function { name: "no_pinned".into(), body, result, globals: Globals::Own, ..Function::default() };
-        let codec = if driver == Driver::Mpi { self.codec(triggers, pinned)?.into() } else { Vec::new() };
-        self.unit.functions.extend([handle, no_pinned].into_iter().chain(codec));
-        Ok(())
-    }
+    let schema = builder.program(options.driver == Driver::Mpi)?;
+    let driver = match options.driver {
+        Driver::Turns => [SUPPORT, TURNS].join("\n"),
+        Driver::Threads => [SUPPORT, THREADS, PEER].join("\n"),
+        Driver::Mpi => [SUPPORT, MPI, PEER].join("\n"),
+    };
+    Ok(Lowered { text: code::finish(builder.unit, &driver, options.canonical), sites: builder.sites, schema })
 }

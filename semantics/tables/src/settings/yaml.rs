@@ -138,6 +138,9 @@ impl Loader<'_> {
             if let Some(name) = key.scalar().filter(|&name| !keys.insert(name.to_owned())) {
                 return Err(self.fault(key.place, &format!("the key {} is repeated", excerpt(name))));
             }
+            if key.scalar() == Some("<<") {
+                return Err(self.fault(key.place, "the merge key `<<` isn't supported; give each key its own alias"));
+            }
             if depth == 0 {
                 self.global = key.scalar().map(String::from);
             }
