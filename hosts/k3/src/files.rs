@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use sysm_base::{Code, Diagnostic, Source, Span};
 use sysm_k3_syntax::tree::At;
 
+/// In characters. A message may quote types of any size.
+const LONGEST_MESSAGE: usize = 1000;
+
 #[derive(Debug)]
 pub struct File {
     /// As it is printed.
@@ -70,6 +73,10 @@ impl Files {
 }
 
 pub(crate) fn error(code: Code, at: At, message: impl Into<String>) -> Diagnostic {
+    let mut message = message.into();
+    if let Some((end, _)) = message.char_indices().nth(LONGEST_MESSAGE) {
+        message.replace_range(end.., "…");
+    }
     let error = Diagnostic::new(code, at.span, message);
     at.via.into_iter().fold(error, |error, via| error.with_related(via, "within this annotation"))
 }

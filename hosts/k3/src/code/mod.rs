@@ -14,7 +14,7 @@ use footprints::Footprints;
 pub(crate) fn finish(mut unit: Unit, driver: &str, canonical: bool) -> Text {
     let footprints = Footprints::of(&unit);
     for function in &mut unit.functions {
-        references::Referrer { variables: &unit.variables, footprints: &footprints, canonical }
+        references::Referrer { variables: &mut unit.variables, footprints: &footprints, canonical }
             .block(&mut function.body);
     }
     print::print(&unit, &footprints, driver, canonical)

@@ -7,37 +7,48 @@ use super::footprints::Footprints;
 use super::tree::*;
 
 pub(super) struct Referrer<'a> {
-    pub variables: &'a [Variable],
+    pub variables: &'a mut Vec<Variable>,
     pub footprints: &'a Footprints,
     pub canonical: bool,
 }
 
 impl Referrer<'_> {
-    pub fn block(&self, block: &mut Block) {
+    pub fn block(&mut self, block: &mut Block) {
         let mut flat = Block::new();
-        self.flatten(std::mem::take(block), &mut flat);
+        self.flatten(std::mem::take(block), &mut flat, false);
         self.refer(&mut flat);
         *block = flat;
     }
 
-    /// Leaves no `Borrow`, at any depth.
-    fn flatten(&self, block: Block, flat: &mut Block) {
+    /// Leaves no `Borrow`, at any depth. Where it `is_noticed`, a variable is put back only in a run that changes it.
+    fn flatten(&mut self, block: Block, flat: &mut Block, is_noticed: bool) {
         for mut statement in block {
             let at = statement.at;
             let StatementKind::Borrow(variable, place, blank, body) = statement.kind else {
                 for inner in statement.blocks_mut() {
-                    self.flatten(std::mem::take(inner), inner);
+                    self.flatten(std::mem::take(inner), inner, is_noticed);
                 }
                 flat.push(statement);
                 continue;
             };
-            let target = Place { site: None, ..place.clone() };
+            let (target, mut inner) = (Place { site: None, ..place.clone() }, Block::new());
+            let is_noticed = is_noticed || self.changes(&body, &place);
             // System M moves out of an element if that is overwritten at once.
-            let blank = blank.filter(|_| place.is_element() && !self.mentions(&body, &place));
-            flat.push(Statement { kind: StatementKind::Let(variable, place.into()), at });
-            flat.extend(blank.map(|blank| Statement { kind: StatementKind::Assign(target.clone(), blank), at }));
-            self.flatten(body, flat);
-            flat.push(Statement { kind: StatementKind::Assign(target, variable.into()), at });
+            let blank = blank.filter(|_| place.is_element() && !is_noticed && !self.mentions(&body, &place));
+            flat.push(StatementKind::Let(variable, place.into()).at(at));
+            flat.extend(blank.map(|blank| StatementKind::Assign(target.clone(), blank).at(at)));
+            self.flatten(body, &mut inner, is_noticed);
+            let put_back = StatementKind::Assign(target, variable.into()).at(at);
+            if is_noticed {
+                let is_changed = self.variables.len();
+                self.variables.push(Variable { name: "is_changed".into(), role: Role::Temporary, is_heavy: false });
+                flat.push(StatementKind::Let(is_changed, Term::literal(false)).at(at));
+                note_changes(&mut inner, variable, is_changed);
+                inner.push(StatementKind::If(is_changed.into(), vec![put_back], Block::new()).at(at));
+            } else {
+                inner.push(put_back);
+            }
+            flat.extend(inner);
         }
     }
 
@@ -108,6 +119,16 @@ impl Referrer<'_> {
         let mut stays = true;
         source.places(&mut |place| stays &= !self.changes(uses, place));
         stays
+    }
+}
+
+/// Sets `is_changed` after each change of `variable`.
+fn note_changes(block: &mut Block, variable: Var, is_changed: Var) {
+    for mut statement in std::mem::take(block) {
+        statement.blocks_mut().into_iter().for_each(|inner| note_changes(inner, variable, is_changed));
+        let note = StatementKind::Assign(is_changed.into(), Term::literal(true)).at(statement.at);
+        let note = statement.written().is_some_and(|place| place.root == variable).then_some(note);
+        block.extend([statement].into_iter().chain(note));
     }
 }
 

@@ -264,6 +264,12 @@ pub(crate) fn walk<'b>(block: &'b [Statement], visit: &mut impl FnMut(&'b Statem
     }
 }
 
+impl StatementKind {
+    pub fn at(self, at: At) -> Statement {
+        Statement { kind: self, at }
+    }
+}
+
 impl Statement {
     pub fn blocks_mut(&mut self) -> Vec<&mut Block> {
         match &mut self.kind {

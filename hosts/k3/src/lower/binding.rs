@@ -93,8 +93,7 @@ impl<'p> Builder<'p> {
             }
             (Binder::Record(fields), _) => fields.iter().map(|(field, name)| open(&field.text, name)).collect(),
             (Binder::Indirection(name), Type::Indirection(content)) => {
-                let (index, cells) = (self.term(whole, &ty)?, self.cells(&content.ty));
-                let cell = self.element(&cells.into(), index)?;
+                let cell = self.term(whole, &ty).and_then(|indirection| self.cell(indirection, &content.ty))?;
                 vec![(name, Value::of(cell, &content.ty), content.is_mutable)]
             }
             _ => return self.unsupported("a `bind` on a value of no known type"),

@@ -42,7 +42,7 @@ pub(super) struct Builder<'p> {
     pub jobs: Vec<Job<'p>>,
     pub globals: IndexMap<&'p str, Global, FxBuildHasher>,
     /// By name and type.
-    pub functions: FxHashMap<(&'p str, String), FunctionId>,
+    pub functions: FxHashMap<&'p str, FxHashMap<String, FunctionId>>,
     pub instances: FxHashMap<(*const Expr, String), Rc<Types>>,
     /// The functions that write a row.
     pub sinks: Vec<FunctionId>,

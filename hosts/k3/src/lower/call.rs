@@ -16,6 +16,9 @@ use crate::types::{Member, Type, Types, infer_instance};
 /// How deep members and functions that take functions may be inlined in each other.
 const DEEPEST_INLINING: usize = 100;
 
+/// A function that calls itself with ever larger types would have no end of them.
+const MOST_INSTANCES: usize = 200;
+
 /// How many arguments a function's body takes before it does anything.
 pub(super) fn arity(body: &Expr) -> usize {
     if let ExprKind::Lambda(_, inner) = &body.kind { 1 + arity(inner) } else { 0 }
@@ -53,6 +56,9 @@ impl<'p> Builder<'p> {
                 let is_recursive =
                     user.is_some_and(|user| user.inlined.iter().any(|(each, _)| std::ptr::eq(*each, body)));
                 if is_recursive || is_first_order && !is_shipped {
+                    if self.functions.get(name).is_some_and(|types| types.len() > MOST_INSTANCES) {
+                        return self.unsupported(format!("using `{name}` as more than {MOST_INSTANCES} types"));
+                    }
                     let kind = FunctionKind::Compiled(self.function(declaration, ty), ty.clone());
                     return Ok(Value::function(kind, arity(body), ty.clone(), self.at));
                 }
@@ -99,7 +105,7 @@ impl<'p> Builder<'p> {
     /// The function of System M for a trigger, a sink, or a global function as a `ty`.
     pub fn function(&mut self, declaration: &'p Declaration, ty: &Type) -> FunctionId {
         let next = self.unit.functions.len();
-        let id = *self.functions.entry((&declaration.name.text, ty.to_string())).or_insert(next);
+        let id = *self.functions.entry(&declaration.name.text).or_default().entry(format!("{ty:?}")).or_insert(next);
         if id == next {
             let name = format!("{}_fn{id}", declaration.name.text.replace('\'', ""));
             self.unit.functions.push(Function { name, at: Some(declaration.name.at), ..Function::default() });
@@ -118,7 +124,8 @@ impl<'p> Builder<'p> {
     ) -> Attempt<Scope<'p>> {
         let receiver = member.map_or(Type::Unknown, |(_, receiver)| receiver.clone());
         let infer = || Rc::new(infer_instance(self.context, (variables, declared, Some(body)), member, ty).0);
-        let types: Rc<Types> = self.instances.entry((body, format!("{receiver}: {ty}"))).or_insert_with(infer).clone();
+        let types: Rc<Types> =
+            self.instances.entry((body, format!("{receiver:?} {ty:?}"))).or_insert_with(infer).clone();
         let is_shipped = self.context.declarations.is_shipped(body.at);
         if let Some(first) = types.errors.first() {
             let message = format!("this can't be used as a `{ty}`, since its body has an error: {}", first.message);

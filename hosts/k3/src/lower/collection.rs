@@ -83,7 +83,7 @@ impl<'p> Builder<'p> {
     }
 
     /// The element of a list, which faults now if there is none.
-    pub fn element(&mut self, list: &Place, index: Term) -> Attempt<Place> {
+    fn element(&mut self, list: &Place, index: Term) -> Attempt<Place> {
         let index = self.atom(index, &Type::Int);
         let is_low = self.operator("<", [index.clone(), Term::literal(0)]);
         let is_high = self.operator(">=", [index.clone(), self.builtin("len", [list.clone().into()])]);

@@ -147,6 +147,10 @@ impl<'p> Builder<'p> {
         Ok(Value::of(self.zero(ty)?, ty))
     }
 
+    pub fn fail_if(&mut self, condition: Term, message: &str) -> Attempt<()> {
+        self.when(condition, |this| Ok(_ = this.serve("fail", [Term::string(message)])))
+    }
+
     /// A closure of System M, which has copies of the variables that it uses.
     fn closure(&mut self, ty: &Type, body: impl FnOnce(&mut Self, Value<'p>) -> Attempt<Value<'p>>) -> Attempt<Term> {
         let (takes, gives) = ty.signature();
@@ -179,6 +183,13 @@ impl<'p> Builder<'p> {
         };
         self.unit.functions.push(function);
         Ok(self.store(Term::Closure(self.unit.functions.len() - 1, captures.into_iter().collect()), ty).into())
+    }
+
+    /// What an indirection points to.
+    pub fn cell(&mut self, indirection: Term, content: &Type) -> Attempt<Place> {
+        let index = self.atom(indirection, &Type::Int);
+        self.fail_if(self.operator("<", [index.clone(), Term::literal(0)]), "this indirection has no value")?;
+        Ok(Place::from(self.cells(content)).index(index))
     }
 
     /// The list that the indirections to a `content` point into.

@@ -249,7 +249,14 @@ impl<'p> Builder<'p> {
             unreachable!("both are terms")
         };
         Ok(match operator {
-            Remainder if ty == Type::Real => self.builtin("real_remainder", [left, right]),
+            Remainder if ty == Type::Real => {
+                let (left, right) = (self.atom(left, &ty), self.atom(right, &ty));
+                self.fail_if(
+                    self.operator("==", [right.clone(), Term::literal("0.0")]),
+                    "`%` makes a division by zero",
+                )?;
+                self.builtin("real_remainder", [left, right])
+            }
             Remainder => self.operator("%", [left, right]),
             Multiply => self.operator("*", [left, right]),
             Divide => self.operator("/", [left, right]),

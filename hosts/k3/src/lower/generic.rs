@@ -141,8 +141,7 @@ impl Builder<'_> {
             }
             Type::Indirection(content) => {
                 put(self, "ind ", "");
-                let cells = self.cells(&content.ty);
-                let cell = self.element(&cells.into(), place.clone().into())?;
+                let cell = self.cell(place.clone().into(), &content.ty)?;
                 self.show_into(shown, &cell, &content.ty, is_json)?;
             }
             Type::Collection(content, _) => {

@@ -71,6 +71,17 @@ impl<'p> Context<'p> {
         if let DeclarationKind::Typedef(ty) = &self.declarations.typedefs.get(name)?.kind { Some(ty) } else { None }
     }
 
+    /// The annotation without the arguments that it doesn't take, which would only make equal types differ.
+    pub fn trimmed(&self, annotation: &Annotation) -> Annotation {
+        let mut trimmed = annotation.clone();
+        if let Some(DeclarationKind::Data(data)) = self.declarations.data.get(&annotation.name.text).map(|it| &it.kind)
+        {
+            trimmed.arguments.retain(|(name, _)| data.parameters.contains(name));
+            trimmed.arguments.sort_by(|(one, _), (other, _)| one.text.cmp(&other.text));
+        }
+        trimmed
+    }
+
     /// `collection` must be ground if an annotation of it has arguments.
     pub fn members(&self, collection: &Type) -> Result<&Members, Diagnostic> {
         let annotations = if let Type::Collection(_, annotations) = collection { &annotations[..] } else { &[] };

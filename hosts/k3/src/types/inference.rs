@@ -216,7 +216,10 @@ impl Resolver<'_, '_> {
                 Type::Record(fields.iter().map(|(name, ty)| self.part(&name.text, ty, scope)).collect())
             }
             TypeKind::Collection(content, annotations) => {
-                let collection = Type::Collection(Rc::new(self.resolve(content, scope)), annotations[..].into());
+                let collection = Type::Collection(
+                    Rc::new(self.resolve(content, scope)),
+                    annotations.iter().map(|it| self.inference.context.trimmed(it)).collect(),
+                );
                 self.validated(collection, ty.at)
             }
             TypeKind::Function(from, to) => Type::function(self.resolve(from, scope), self.resolve(to, scope)),

@@ -111,7 +111,7 @@ impl Table {
                     .try_for_each(|to| self.relate(&from.part(&to.name).ok_or(Mismatch)?.ty, &to.ty, is_exact))
             }
             (Collection(from, given), Collection(to, wanted)) => {
-                let has = |all: &[Annotation], one: &Annotation| all.iter().any(|each| each.name == one.name);
+                let has = |all: &[Annotation], one: &Annotation| all.contains(one);
                 holds(wanted.iter().all(|one| has(given, one)) && (given.len() == wanted.len() || !is_exact))?;
                 self.relate(from, to, true)
             }

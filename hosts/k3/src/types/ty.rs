@@ -146,7 +146,7 @@ impl Type {
                 parts.len() == others.len() && parts.iter().all(has)
             }
             (Type::Collection(_, these), Type::Collection(_, those))
-                if these.len() != those.len() || !these.iter().all(|it| those.iter().any(|to| to.name == it.name)) =>
+                if these.len() != those.len() || !these.iter().all(|it| those.contains(it)) =>
             {
                 false
             }
@@ -218,7 +218,9 @@ impl fmt::Display for Type {
             Type::Record(parts) => write!(f, "{{{}}}", list(parts, |part| format!("{}: {}", part.name, part.ty))),
             Type::Collection(content, annotations) => {
                 write!(f, "collection {content}")?;
-                match &Vec::from_iter(annotations.iter().map(|annotation| &*annotation.name.text))[..] {
+                let name =
+                    |it: &Annotation| format!("{}{}", it.name.text, if it.arguments.is_empty() { "" } else { "(…)" });
+                match &Vec::from_iter(annotations.iter().map(name))[..] {
                     [] => Ok(()),
                     [only] => write!(f, " @{only}"),
                     several => write!(f, " @{{{}}}", several.join(", ")),
