@@ -70,6 +70,8 @@ functions! {
     Settings "settings" []
     /// `duplicate(x)` gives a copy that nothing may turn into a move or an alias.
     Duplicate "duplicate" [Read]
+    /// `first_key(d)` gives the oldest key of a dict. Only the machine has it.
+    FirstKey "first_key" [Read]
 }
 
 functions! {

@@ -69,8 +69,8 @@ template <class Entry> class Dict {
         Element* entry;
     };
 
-    [[nodiscard]] Cursor<Entry> begin() { return {this, entries_.begin()}; }
-    [[nodiscard]] Cursor<const Entry> begin() const { return {this, entries_.begin()}; }
+    [[nodiscard]] Cursor<Entry> begin() { return {this, entries_.begin() + removed_first()}; }
+    [[nodiscard]] Cursor<const Entry> begin() const { return {this, entries_.begin() + removed_first()}; }
     [[nodiscard]] const Entry* end() const { return entries_.end(); }
 
     // Nothing else may be done with the dict afterwards.
@@ -96,6 +96,13 @@ template <class Entry> class Dict {
     // A program tends to test for a key, read its value and write it in turn.
     template <class Key> [[nodiscard]] SYSM_INLINE bool is_latest(const Key& key) const {
         return latest_ < entries_.len() && is_at(latest_, key);
+    }
+
+    // How many were removed before the first that is left. A queue leaves many.
+    [[nodiscard]] Integer removed_first() const {
+        if (removed_ == 0) return 0;
+        const void* const kept = __builtin_memchr(is_removed_.begin(), 0, static_cast<std::size_t>(is_removed_.len()));
+        return kept == nullptr ? is_removed_.len() : static_cast<const bool*>(kept) - is_removed_.begin();
     }
 
     [[nodiscard]] bool is_removed(const Entry* entry) const {

@@ -33,6 +33,10 @@ impl<L: Ledger> Store<L> {
         self.entries(dict).position(hash, |each| self.equal(each, key)).ok_or(hash)
     }
 
+    pub fn first_key(&self, dict: Identity) -> Option<Word> {
+        self.entries(dict).iter().next().map(|entry| entry.key)
+    }
+
     /// Gives the dict `value` for `key`, which is duplicated if it is new.
     pub fn put_entry(&mut self, dict: Identity, key: Word, value: Word) -> Attempt {
         match self.find_key(dict, key) {

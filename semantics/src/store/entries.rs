@@ -21,6 +21,8 @@ pub(crate) struct Entries {
     /// A removed entry has a hole for its key, until those are the greater part.
     entries: Vec<Entry>,
     positions: HashTable<usize>,
+    /// All before this position are removed.
+    first: usize,
 }
 
 impl Entries {
@@ -29,7 +31,7 @@ impl Entries {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.key != Word::UNASSIGNED)
+        self.entries[self.first..].iter().filter(|entry| entry.key != Word::UNASSIGNED)
     }
 
     /// The keys and values, and holes for those that were removed.
@@ -68,6 +70,9 @@ impl Entries {
         let removed = std::mem::replace(&mut self.entries[position], gap);
         if let Ok(found) = self.positions.find_entry(removed.hash, |&each| each == position) {
             found.remove();
+        }
+        while self.entries.get(self.first).is_some_and(|entry| entry.key == Word::UNASSIGNED) {
+            self.first += 1;
         }
         if self.entries.len() > 2 * self.len() {
             std::mem::take(self).iter().for_each(|&entry| self.push(entry));

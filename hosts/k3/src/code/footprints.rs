@@ -26,9 +26,13 @@ impl Footprints {
             walk(&function.body, &mut |statement| {
                 statement.reads(&mut |place| used.extend(is_global(place).then_some(place.root)));
                 changed.extend(statement.written().filter(|place| is_global(place)).map(|place| place.root));
-                match statement.kind {
-                    StatementKind::Call(_, Callee::Function(callee), _) => callers[callee].push(id),
-                    StatementKind::Call(_, Callee::Held(_), _) => callers[closures].push(id),
+                match &statement.kind {
+                    StatementKind::Call(_, Callee::Function(callee), _) => callers[*callee].push(id),
+                    // For System M a call changes its closure, so that must be owned.
+                    StatementKind::Call(_, Callee::Held(closure), _) => {
+                        changed.extend(is_global(closure).then_some(closure.root));
+                        callers[closures].push(id);
+                    }
                     _ => {}
                 }
             });
@@ -52,7 +56,7 @@ impl Footprints {
         &self.0[self.0.len() - 1]
     }
 
-    pub fn of_call(&self, callee: Callee) -> &Footprint {
-        if let Callee::Function(function) = callee { &self.0[function] } else { self.of_closures() }
+    pub fn of_call(&self, callee: &Callee) -> &Footprint {
+        if let Callee::Function(function) = callee { &self.0[*function] } else { self.of_closures() }
     }
 }

@@ -4,6 +4,7 @@ mod footprints;
 mod print;
 mod references;
 mod tree;
+mod unused;
 
 pub use print::{Holder, Text, Use};
 pub(crate) use tree::*;
@@ -14,8 +15,8 @@ use footprints::Footprints;
 pub(crate) fn finish(mut unit: Unit, driver: &str, canonical: bool) -> Text {
     let footprints = Footprints::of(&unit);
     for function in &mut unit.functions {
-        references::Referrer { variables: &mut unit.variables, footprints: &footprints, canonical }
-            .block(&mut function.body);
+        references::Referrer { variables: &mut unit.variables, footprints: &footprints, canonical }.function(function);
     }
-    print::print(&unit, &footprints, driver, canonical)
+    // Calls now name the globals that hold their closures.
+    print::print(&unit, &Footprints::of(&unit), driver, canonical)
 }

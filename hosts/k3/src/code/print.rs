@@ -68,11 +68,11 @@ pub(super) fn print(unit: &Unit, footprints: &Footprints, driver: &str, canonica
         printer.function = function;
         printer.line(function.at);
         printer.put(&format!("fn {}", function.name));
-        printer.function(function, footprints.of_call(Callee::Function(id)));
+        printer.function(function, footprints.of_call(&Callee::Function(id)));
         printer.line(None);
     }
     let is_pinned = |global: &Var| unit.variables[*global].role == Role::Pinned;
-    let shares = |id| footprints.of_call(Callee::Function(id)).used.iter().any(is_pinned);
+    let shares = |id| footprints.of_call(&Callee::Function(id)).used.iter().any(is_pinned);
     let sharers = Vec::from_iter((0..unit.functions.len()).map(|id| shares(id).to_string()));
     let _ =
         writeln!(printer.out.text, "\nfn uses_pinned(trigger) {{\n    return [{}][trigger]\n}}\n", sharers.join(", "));
@@ -182,7 +182,7 @@ impl<'a> Printer<'a> {
                 self.put(" = ");
                 self.term(value, Access::Take);
             }
-            StatementKind::Call(result, callee, arguments) => self.call(*result, *callee, arguments, at),
+            StatementKind::Call(result, callee, arguments) => self.call(*result, callee, arguments, at),
             StatementKind::If(..) => self.conditional(statement),
             StatementKind::For(element, list, body) => {
                 self.loop_variables.insert(*element);
@@ -220,14 +220,15 @@ impl<'a> Printer<'a> {
     }
 
     /// Globals come last, so that they can be moved though an argument is read from one.
-    fn call(&mut self, result: Var, callee: Callee, arguments: &'a [Term], at: At) {
+    fn call(&mut self, result: Var, callee: &Callee, arguments: &'a [Term], at: At) {
         let (result, Footprint { used, changed }) = (self.name(result), self.footprints.of_call(callee));
-        let name = match callee {
-            Callee::Function(function) => self.unit.functions[function].name.clone(),
-            Callee::Held(closure) => self.name(closure),
-        };
         let all = if changed.is_empty() { result.clone() } else { format!("{result}_all") };
-        self.put(&format!("{all} = {name}("));
+        self.put(&format!("{all} = "));
+        match callee {
+            Callee::Function(function) => self.put(&self.unit.functions[*function].name),
+            Callee::Held(closure) => self.place(closure),
+        }
+        self.put("(");
         self.list(arguments, |this, argument| this.term(argument, Access::Take));
         for &global in used {
             self.put(", ");

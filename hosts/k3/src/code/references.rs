@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::footprints::Footprints;
 use super::tree::*;
+use super::unused::drop_unused;
 
 pub(super) struct Referrer<'a> {
     pub variables: &'a mut Vec<Variable>,
@@ -13,11 +14,10 @@ pub(super) struct Referrer<'a> {
 }
 
 impl Referrer<'_> {
-    pub fn block(&mut self, block: &mut Block) {
-        let mut flat = Block::new();
-        self.flatten(std::mem::take(block), &mut flat, false);
-        self.refer(&mut flat);
-        *block = flat;
+    pub fn function(&mut self, function: &mut Function) {
+        self.flatten(std::mem::take(&mut function.body), &mut function.body, false);
+        drop_unused(&mut function.body, &mut FxHashSet::from_iter([function.result]), self.variables);
+        self.refer(&mut function.body);
     }
 
     /// Leaves no `Borrow`, at any depth. Where it `is_noticed`, a variable is put back only in a run that changes it.
@@ -41,7 +41,12 @@ impl Referrer<'_> {
             let put_back = StatementKind::Assign(target, variable.into()).at(at);
             if is_noticed {
                 let is_changed = self.variables.len();
-                self.variables.push(Variable { name: "is_changed".into(), role: Role::Temporary, is_heavy: false });
+                self.variables.push(Variable {
+                    name: "is_changed".into(),
+                    role: Role::Temporary,
+                    is_heavy: false,
+                    is_scalar: true,
+                });
                 flat.push(StatementKind::Let(is_changed, Term::literal(false)).at(at));
                 note_changes(&mut inner, variable, is_changed);
                 inner.push(StatementKind::If(is_changed.into(), vec![put_back], Block::new()).at(at));
@@ -57,7 +62,7 @@ impl Referrer<'_> {
         walk(block, &mut |statement| {
             statement.reads(&mut |read| found |= read.overlaps(place));
             found |= statement.written().is_some_and(|written| written.overlaps(place));
-            found |= matches!(statement.kind, StatementKind::Call(_, callee, _) if self.footprints.of_call(callee).used.contains(&place.root));
+            found |= matches!(&statement.kind, StatementKind::Call(_, callee, _) if self.footprints.of_call(callee).used.contains(&place.root));
         });
         found
     }
@@ -66,19 +71,19 @@ impl Referrer<'_> {
         let mut found = false;
         walk(block, &mut |statement| {
             found |= statement.written().is_some_and(|written| written.overlaps(place));
-            found |= matches!(statement.kind, StatementKind::Call(_, callee, _) if self.footprints.of_call(callee).changed.contains(&place.root));
+            found |= matches!(&statement.kind, StatementKind::Call(_, callee, _) if self.footprints.of_call(callee).changed.contains(&place.root));
         });
         found
     }
 
     fn refer(&self, block: &mut Block) {
-        let (mut last_uses, mut fixed) = (FxHashMap::default(), FxHashSet::default());
+        let (mut last_uses, mut fixed, mut called) = (FxHashMap::default(), FxHashSet::default(), FxHashSet::default());
         for (index, statement) in block.iter().enumerate() {
             walk(std::slice::from_ref(statement), &mut |inner| {
                 inner.reads(&mut |place| _ = last_uses.insert(place.root, index));
                 fixed.extend(inner.written().map(|place| place.root));
-                fixed.extend(if let StatementKind::Call(_, Callee::Held(closure), _) = inner.kind {
-                    Some(closure)
+                called.extend(if let StatementKind::Call(_, Callee::Held(closure), _) = &inner.kind {
+                    Some(closure.root)
                 } else {
                     None
                 });
@@ -91,7 +96,8 @@ impl Referrer<'_> {
             let StatementKind::Let(variable, Term::Place(source)) = &done[index].kind else { continue };
             let uses = &mut rest[..last_uses.get(variable).map_or(0, |last| last - index)];
             // An element that is light is better copied once than found many times.
-            let is_wanted = !source.is_element() || self.variables[*variable].is_heavy || uses.is_empty();
+            let is_heavy = self.variables[*variable].is_heavy && !called.contains(variable);
+            let is_wanted = !source.is_element() || is_heavy || uses.is_empty();
             if is_wanted
                 && !fixed.contains(variable)
                 && !(self.canonical && source.site.is_some())

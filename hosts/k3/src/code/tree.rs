@@ -87,11 +87,11 @@ pub(crate) enum StatementKind {
     Borrow(Var, Place, Option<Term>, Block),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone)]
 pub(crate) enum Callee {
     Function(FunctionId),
-    /// The closure that the variable holds.
-    Held(Var),
+    /// The closure at a place that isn't an element.
+    Held(Place),
 }
 
 /// An expression that has no effect but a fault.
@@ -294,7 +294,7 @@ impl Statement {
         match &self.kind {
             StatementKind::Assign(place, _) => place.indices(visit),
             StatementKind::Borrow(_, place, ..) => place.places(visit),
-            &StatementKind::Call(_, Callee::Held(closure), _) => visit(&closure.into()),
+            StatementKind::Call(_, Callee::Held(closure), _) => visit(closure),
             _ => {}
         }
     }
@@ -308,7 +308,7 @@ impl Statement {
         }
     }
 
-    /// Visits every place at any depth, but for captures and closures that are called.
+    /// Visits every place at any depth, but for captures.
     pub fn places_mut(&mut self, visit: &mut impl FnMut(&mut Place)) {
         use StatementKind::*;
         match &mut self.kind {
@@ -317,7 +317,12 @@ impl Statement {
                 place.places_mut(visit);
                 term.places_mut(visit);
             }
-            Call(.., arguments) => arguments.iter_mut().for_each(|argument| argument.places_mut(visit)),
+            Call(_, callee, arguments) => {
+                arguments.iter_mut().for_each(|argument| argument.places_mut(visit));
+                if let Callee::Held(closure) = callee {
+                    visit(closure);
+                }
+            }
             Borrow(_, place, ..) => place.places_mut(visit),
             Loop(_) | Break => {}
         }

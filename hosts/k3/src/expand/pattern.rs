@@ -21,10 +21,13 @@ fn variable(name: &Name) -> Option<&str> {
 }
 
 impl Matcher<'_> {
+    /// A variable that stands twice in a pattern must match the same in both places.
     fn bind(&mut self, variable: &str, fields: Vec<(&str, Value)>) -> bool {
-        let fields = fields.into_iter().map(|(name, value)| (name.into(), value)).collect();
-        self.values.push((variable.into(), Value::Record(fields)));
-        true
+        let value = Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect());
+        let agrees =
+            self.values.iter().all(|(name, earlier)| &**name != variable || variable.is_empty() || *earlier == value);
+        self.values.push((variable.into(), value));
+        agrees
     }
 
     fn name(&mut self, name: &Name, pattern: &Name) -> bool {

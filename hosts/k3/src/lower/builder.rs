@@ -31,6 +31,15 @@ pub(super) struct Global {
     pub ty: Type,
 }
 
+#[derive(Clone)]
+pub(super) struct Sink {
+    /// It writes a row.
+    pub function: FunctionId,
+    pub ty: Type,
+    /// A global, which is empty until the sink is open.
+    pub path: Var,
+}
+
 pub(super) struct Builder<'p> {
     pub context: &'p Context<'p>,
     pub unit: Unit,
@@ -44,10 +53,9 @@ pub(super) struct Builder<'p> {
     /// By name and type.
     pub functions: FxHashMap<&'p str, FxHashMap<String, FunctionId>>,
     pub instances: FxHashMap<(*const Expr, String), Rc<Types>>,
-    /// The functions that write a row.
-    pub sinks: Vec<FunctionId>,
-    /// The global with the path of each sink, and the statements that set it.
-    pub openings: Vec<(Var, Block)>,
+    pub sinks: Vec<Sink>,
+    /// The statements that set the path of each sink, and empty its file.
+    pub openings: Vec<Block>,
     /// The types of messages, each of which has a field of its own.
     pub messages: Vec<Type>,
     /// For each type of value that an indirection holds, the global list of them.

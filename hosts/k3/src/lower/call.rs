@@ -211,7 +211,7 @@ impl<'p> Builder<'p> {
             },
             Value::Data(closure, ty @ Type::Function(..)) => {
                 let (closure, argument) = (self.store(closure, &ty), self.term(argument, ty.signature().0)?);
-                self.call(Callee::Held(closure), vec![argument], &gives)
+                self.call(Callee::Held(closure.into()), vec![argument], &gives)
             }
             _ => Value::of(Term::unit(), &Type::Unknown),
         };

@@ -170,6 +170,7 @@ impl<'p> Builder<'p> {
         };
         let changed = match name {
             "__size" => return Ok(Value::of(self.builtin("len", [whole]), &Type::Int)),
+            "__first" => return Ok(Value::of(self.builtin("first_key", [whole]), &key)),
             "__blank" => return Ok(Value::of(self.empty(ty)?, ty)),
             "__has" => {
                 return self.term(first, &key).map(|key| Value::of(self.builtin("has", [whole, key]), &Type::Bool));

@@ -100,6 +100,10 @@ impl<'p> Builder<'p> {
             ExprKind::Collection(_, elements) => {
                 let empty = self.empty(&ty)?;
                 let collection = Place::from(self.store(empty, &ty));
+                // An array has elements from the start, and no way to add one.
+                if !elements.is_empty() && !self.context.members(&ty)?.all.contains_key("insert") {
+                    self.assign(self.items(&collection, &ty), self.no_items(&ty)?);
+                }
                 for element in elements {
                     let element = self.site(element, scope, SiteKind::Part)?;
                     self.insert(&collection, &ty, element)?;

@@ -42,11 +42,11 @@ impl<'p> Builder<'p> {
         Ok(())
     }
 
-    /// Its path is kept in a global, which is set as the peer starts.
     fn define_sink(&mut self, id: FunctionId, declaration: &'p Declaration) -> Attempt<()> {
         let DeclarationKind::Sink(_, endpoint) = &declaration.kind else { unreachable!("the others have bodies") };
         let channel = self.channel(endpoint, &["file", "stdout"], "sink")?;
-        let ((scope, ty), path) = (self.scope_of(declaration), self.variable("path", Role::Global, &Type::String));
+        let (scope, ty) = self.scope_of(declaration);
+        let path = self.sinks.iter().find(|sink| sink.function == id).expect("each sink is listed first").path;
         let (row, mut cells) = (self.temporary(&ty), Vec::new());
         let (body, result) = self.nested(|this| {
             this.row(&row.into(), &ty, &mut cells)?;
@@ -63,7 +63,7 @@ impl<'p> Builder<'p> {
             this.sink_path(&channel, &scope).map(|term| this.assign(path, term))?;
             Ok(_ = this.serve("create_table", [path.into()]))
         })?;
-        self.openings.push((path, opening));
+        self.openings.push(opening);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 
 use sysm_k3_syntax::tree::Expr;
 
-use super::builder::{Attempt, Builder};
+use super::builder::{Attempt, Builder, Sink};
 use super::value::{Scope, Value};
 use crate::code::*;
 use crate::site::SiteKind;
@@ -37,16 +37,29 @@ impl<'p> Builder<'p> {
         }
         let (payload, trigger) = (self.term(message, &ty)?, self.term(trigger, &Type::Unknown)?);
         let payload = self.atom(payload, &ty);
-        let post = |this: &mut Self| {
-            let (to, (field, _)) = (this.call_library("__rank_of", address.clone(), &Type::Int)?, this.payload(&ty));
-            let message = Term::record([("to", to), ("trigger", trigger.clone()), (&field, payload.clone())]);
+        let (trigger, address) = (self.atom(trigger, &Type::Int), self.term(address, &Type::Address)?);
+        let (mut block, ()) = self.nested(|this| {
+            let to = this.call_library("__rank_of", Value::of(address.clone(), &Type::Address), &Type::Int)?;
+            let message =
+                Term::record([("to", to), ("trigger", trigger.clone()), (&this.payload(&ty).0, payload.clone())]);
             Ok(_ = this.serve("send", [message]))
+        })?;
+        // A row for an open sink of the peer's own is written at once, so that a halt can't lose it.
+        let may_be = |sink: &&Sink| {
+            sink.ty.is_same(&ty) && (trigger.is(&sink.function.to_string()) || !matches!(trigger, Term::Literal(_)))
         };
-        // A row for the peer's own sink is written at once, so that a halt can't lose it.
-        let Some(&sink) = self.sinks.iter().find(|sink| trigger.is(&sink.to_string())) else { return post(self) };
-        let (me, address) = (self.own("me"), self.term(address.clone(), &Type::Address)?);
-        let write = |this: &mut Self| Ok(_ = this.call(Callee::Function(sink), vec![payload.clone()], &Type::unit()));
-        self.branch(self.operator("==", [address, me.into()]), write, post)
+        for Sink { function, path, .. } in Vec::from_iter(self.sinks.iter().filter(may_be).cloned()) {
+            let me = self.own("me");
+            let [is_it, is_own] = [[trigger.clone(), Term::literal(function)], [address.clone(), me.into()]]
+                .map(|it| self.operator("==", it));
+            let is_open = self.operator("!=", [path.into(), Term::string("")]);
+            let write =
+                StatementKind::Call(self.temporary(&Type::unit()), Callee::Function(function), vec![payload.clone()]);
+            let is_direct = self.operator("&&", [self.operator("&&", [is_it, is_own]), is_open]);
+            block = vec![StatementKind::If(is_direct, vec![write.at(self.at)], block).at(self.at)];
+        }
+        self.block.extend(block);
+        Ok(())
     }
 
     /// A global of the library.

@@ -3,7 +3,7 @@
 use sysm_base::Diagnostic;
 use sysm_k3_syntax::tree::{At, Declaration, DeclarationKind};
 
-use super::builder::{Attempt, Builder, Job};
+use super::builder::{Attempt, Builder, Job, Sink};
 use super::start::Start;
 use crate::code::*;
 use crate::types::{Type, infer_declaration};
@@ -54,7 +54,10 @@ impl<'p> Builder<'p> {
             match &declaration.kind {
                 DeclarationKind::Trigger(..) | DeclarationKind::Sink(..) => {
                     let id = self.function(declaration, &Type::Unknown);
-                    self.sinks.extend(matches!(declaration.kind, DeclarationKind::Sink(..)).then_some(id));
+                    if let DeclarationKind::Sink(..) = declaration.kind {
+                        let path = self.variable("path", Role::Global, &Type::String);
+                        self.sinks.push(Sink { function: id, ty: ty.clone(), path });
+                    }
                     triggers.push((id as i64, ty));
                 }
                 DeclarationKind::Global(variables, declared, body) if variables.is_empty() => {

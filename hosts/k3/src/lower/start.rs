@@ -127,7 +127,7 @@ impl Start {
             for stage in stages {
                 self.initialisers.iter_mut().for_each(|(_, initialiser)| builder.block.append(stage(initialiser)));
             }
-            builder.block.extend(builder.openings.drain(..).rev().flat_map(|(_, opening)| opening));
+            builder.block.extend(builder.openings.drain(..).rev().flatten());
             builder.block.append(&mut self.sources);
             let peer_record = Self::record(builder, &globals);
             Ok(builder.assign(peer, peer_record))
@@ -142,7 +142,7 @@ impl Start {
         let mut blanks: Vec<_> =
             named.iter().map(|it| Ok((it.variable, builder.zero(&it.ty)?))).collect::<Attempt<_>>()?;
         blanks.extend(builder.cells.iter().map(|&(_, cells)| (cells, Term::List(Vec::new()))));
-        blanks.extend(builder.openings.iter().map(|&(path, _)| (path, Term::string(""))));
+        blanks.extend(builder.sinks.iter().map(|sink| (sink.path, Term::string(""))));
         let globals = Vec::from_iter(blanks.iter().map(|&(variable, _)| variable));
         blanks.into_iter().for_each(|(variable, blank)| builder.assign(variable, blank));
         Ok(globals)

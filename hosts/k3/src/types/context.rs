@@ -1,5 +1,6 @@
 //! The members that data annotations give a collection.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use elsa::FrozenMap;
@@ -46,7 +47,7 @@ pub(crate) struct Members {
 impl Member {
     /// Whether each collection holds a value for it.
     pub fn is_state(&self) -> bool {
-        self.is_lifted && !matches!(self.ty.kind, TypeKind::Function(..))
+        self.is_lifted && (self.ty.is_mutable || !matches!(self.ty.kind, TypeKind::Function(..)))
     }
 }
 
@@ -71,8 +72,16 @@ impl<'p> Context<'p> {
         if let DeclarationKind::Typedef(ty) = &self.declarations.typedefs.get(name)?.kind { Some(ty) } else { None }
     }
 
-    /// The annotation without the arguments that it doesn't take, which would only make equal types differ.
-    pub fn trimmed(&self, annotation: &Annotation) -> Annotation {
+    /// The annotations in the order in which their members hide each other's: the program's own first, and then by name.
+    pub fn normalised(&self, annotations: &[Annotation]) -> Rc<[Annotation]> {
+        let (all, mut trimmed) = (self.declarations, Vec::from_iter(annotations.iter().map(|it| self.trimmed(it))));
+        let is_shipped = |name: &Name| all.data.get(&name.text).is_some_and(|found| all.is_shipped(found.at));
+        trimmed.sort_by_key(|annotation| (is_shipped(&annotation.name), annotation.name.text.clone()));
+        trimmed.into()
+    }
+
+    /// Without the arguments that it doesn't take, which would only make equal types differ.
+    fn trimmed(&self, annotation: &Annotation) -> Annotation {
         let mut trimmed = annotation.clone();
         if let Some(DeclarationKind::Data(data)) = self.declarations.data.get(&annotation.name.text).map(|it| &it.kind)
         {

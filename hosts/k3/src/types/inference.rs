@@ -218,7 +218,7 @@ impl Resolver<'_, '_> {
             TypeKind::Collection(content, annotations) => {
                 let collection = Type::Collection(
                     Rc::new(self.resolve(content, scope)),
-                    annotations.iter().map(|it| self.inference.context.trimmed(it)).collect(),
+                    self.inference.context.normalised(annotations),
                 );
                 self.validated(collection, ty.at)
             }

@@ -15,6 +15,7 @@ impl<'p> Body<'_, 'p> {
             Service::Settings => format!("m::peer::settings<{}>({line})", message()),
             Service::Receive => format!("m::peer::receive<{}>({line})", message()),
             Service::Duplicate => unreachable!("it is an expression"),
+            Service::FirstKey => unreachable!("a program that is compiled has a function of this name"),
             Service::Sleep => format!("m::peer::sleep({}, {line})", integer()),
             Service::Post => {
                 let value = self.value(&arguments[1], shapes.element(list));

@@ -17,7 +17,7 @@ pub(crate) fn result(service: Service, list: Shape) -> Option<Shape> {
         Fail => Some(Shape::Never),
         Clock | Rank => Some(Shape::Integer),
         Receive | Settings => Some(list),
-        Print | Sleep | CreateTable | WriteRow | Post | Duplicate => None,
+        Print | Sleep | CreateTable | WriteRow | Post | Duplicate | FirstKey => None,
     }
 }
 

@@ -37,6 +37,11 @@ impl<L: Ledger> Machine<'_, L> {
             Service::Receive => return self.take_queue().map(Word::Cell),
             Service::Rank => return Ok(Word::Integer(0)),
             Service::Settings => return self.settings(),
+            Service::FirstKey => {
+                let first = self.store.first_key(self.as_dict(a, "`first_key` needs a dict")?);
+                let Some(key) = first else { return Trap::Error("the dict is empty".into()).raise() };
+                return self.counted_copy(key);
+            }
             Service::Duplicate => return self.counted_copy(a),
         }
         Ok(Word::Unit)
