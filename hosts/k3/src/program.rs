@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sysm_base::{Code, Diagnostic, Source, Span};
 use sysm_calculus::Program as SystemM;
 use sysm_k3_syntax::tree::At;
-use sysm_semantics::Fault;
+use sysm_semantics::{Ending, Fault};
 use sysm_system_m::EditMap;
 
 use crate::declarations::Declarations;
@@ -79,10 +79,11 @@ impl Translated {
     }
 
     /// A fault in `source`, the System M that ran, as one in K3. Its span is empty if it has no place there.
-    pub fn blame(&self, Fault { diagnostic, stack, .. }: &Fault, source: &Source) -> Diagnostic {
+    pub fn blame(&self, Fault { ending, diagnostic, stack, .. }: &Fault, source: &Source) -> Diagnostic {
         let at = [diagnostic.span].iter().chain(stack).find_map(|span| self.origin(source.line(span.start)));
         Diagnostic {
-            help: diagnostic.help.clone(),
+            // Any other help speaks of System M.
+            help: diagnostic.help.clone().filter(|_| *ending == Ending::Limit),
             ..error(diagnostic.code, at.unwrap_or_default(), &diagnostic.message)
         }
     }

@@ -32,14 +32,9 @@ fn free_variables<'e>(expr: &'e Expr, bound: &mut Vec<&'e str>, free: &mut Vec<&
 }
 
 impl<'p> Builder<'p> {
-    pub fn let_in(
-        &mut self,
-        expr: &Expr,
-        (name, value, body): (&Name, &'p Expr, &'p Expr),
-        scope: &Scope<'p>,
-    ) -> Attempt<Value<'p>> {
+    pub fn let_in(&mut self, name: &Name, value: &'p Expr, body: &'p Expr, scope: &Scope<'p>) -> Attempt<Value<'p>> {
         let given = self.site(value, scope, SiteKind::Binding)?;
-        let given = self.convert(given, &scope.types.of_operands(expr))?;
+        let given = self.convert(given, &scope.types.of(value))?;
         let given = if scope.caller.is_some() { given } else { self.isolate(given)? };
         let bound = self.bind(name, given, value.is_mutable)?;
         self.lower(body, &scope.with(&name.text, bound, value.is_mutable))
@@ -48,7 +43,9 @@ impl<'p> Builder<'p> {
     /// A function that is stored or given a name has its own copy of each variable that it uses, unless that is `mut`.
     pub fn isolate(&mut self, value: Value<'p>) -> Attempt<Value<'p>> {
         match value {
-            Value::Function(ref function, ref ty) if let FunctionKind::Lambda(lambda, outer) = &function.kind => {
+            Value::Function(ref function, ref ty)
+                if let (FunctionKind::Lambda(lambda, outer), false) = (&function.kind, function.is_argument) =>
+            {
                 let (mut free, mut inner) = (Vec::new(), Scope { depth: outer.depth + 1, ..outer.clone() });
                 free_variables(lambda, &mut Vec::new(), &mut free);
                 for name in free {

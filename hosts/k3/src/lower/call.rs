@@ -71,7 +71,7 @@ impl<'p> Builder<'p> {
                     function(FunctionKind::Primitive(primitive), declared_arity(declared))
                 }
                 _ if name.contains("Loader") => {
-                    function(FunctionKind::Loader(declaration), uncurried(ty, usize::MAX).0.len())
+                    function(FunctionKind::Loader(name, ty.clone()), uncurried(ty, usize::MAX).0.len())
                 }
                 _ => self.unsupported(format!("`{name}`, which has no body in K3,")),
             },
@@ -193,7 +193,9 @@ impl<'p> Builder<'p> {
     /// Unless the argument `is_site`, the parameter is one.
     fn give(&mut self, function: Value<'p>, argument: Value<'p>, result: &Type, is_site: bool) -> Attempt<Value<'p>> {
         let (takes, gives) = function.ty().signature();
-        let (argument, gives) = (self.convert(argument, takes)?, gives.clone());
+        let is_in_place = matches!(&function, Value::Function(callee, _) if callee.changes_arguments());
+        let is_filled = is_in_place && matches!(takes, Type::Collection(..));
+        let (argument, gives) = (if is_filled { argument } else { self.convert(argument, takes)? }, gives.clone());
         let value = match function {
             Value::Function(function, _) => match &function.kind {
                 FunctionKind::Lambda(lambda, scope) => self.inline(lambda, scope, argument, is_site)?,
@@ -226,10 +228,12 @@ impl<'p> Builder<'p> {
         is_site: bool,
     ) -> Attempt<Value<'p>> {
         let ExprKind::Lambda(name, body) = &lambda.kind else { unreachable!("only a lambda is inlined") };
-        let argument = if is_site || &*name.text == "_" {
-            argument
-        } else {
-            self.mark(argument, SiteKind::Binding, name.at, true)
+        let argument = match argument {
+            Value::Function(function, ty) => {
+                Value::Function(Rc::new(value::Function { is_argument: true, ..(*function).clone() }), ty)
+            }
+            _ if is_site || &*name.text == "_" => argument,
+            _ => self.mark(argument, SiteKind::Binding, name.at, true),
         };
         let parameter = if scope.is_in_place { argument } else { self.bind(name, argument, false)? };
         // The parameters of a curried function belong to one function.
@@ -251,7 +255,7 @@ impl<'p> Builder<'p> {
             }
             FunctionKind::Primitive(name) => self.primitive(name, arguments, result),
             FunctionKind::Storage(member, place, ty) => self.storage(&member.name.text, place, ty, arguments),
-            FunctionKind::Loader(declaration) => self.load(&declaration.name.text, arguments),
+            FunctionKind::Loader(name, declared) => self.load(name, declared, arguments),
             FunctionKind::Lambda(..) => unreachable!("a lambda is inlined"),
         }
     }

@@ -34,6 +34,7 @@ impl<'p> Builder<'p> {
                 };
                 Ok(Term::Record(ty.parts().iter().zip(terms).filter_map(field).collect()))
             }
+            Value::Function(function, _) if function.changes_arguments() => self.unsupported("storing a loader"),
             function => {
                 let function = self.isolate(function)?;
                 self.closure(wanted, |this, argument| this.apply(function, argument, wanted.signature().1))

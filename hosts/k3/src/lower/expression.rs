@@ -150,7 +150,7 @@ impl<'p> Builder<'p> {
                     |this| this.lower(otherwise, scope),
                 );
             }
-            ExprKind::Let(name, value, body) => return self.let_in(expr, (name, value, body), scope),
+            ExprKind::Let(name, value, body) => return self.let_in(name, value, body, scope),
             ExprKind::Case(source, name, some, none) => return self.case(source, (name, some), none, &ty, scope),
             ExprKind::Bind(source, binder, body) => return self.bind_as(source, binder, body, scope),
             ExprKind::Annotated(..) | ExprKind::Typed(..) => return self.unsupported("an annotation here"),

@@ -3,6 +3,7 @@
 use sysm_k3_syntax::tree::{Endpoint, Expr};
 
 use super::builder::{Attempt, Builder};
+use super::call::uncurried;
 use super::value::{Scope, Value};
 use crate::code::*;
 use crate::types::{Part, Type};
@@ -70,7 +71,7 @@ impl<'p> Builder<'p> {
 
     /// The letters after `Loader` say how to read: `P` with `|` between cells, `C` only some of the columns, and `E` into
     /// the field `elem`.
-    pub fn load(&mut self, name: &str, arguments: Vec<Value<'p>>) -> Attempt<Value<'p>> {
+    pub fn load(&mut self, name: &str, declared: &Type, arguments: Vec<Value<'p>>) -> Attempt<Value<'p>> {
         let letters = name.rsplit("Loader").next().unwrap_or_default();
         let is_known = ["", "C", "E", "P", "PC", "PE"].contains(&letters)
             && arguments.len() == 2 + usize::from(letters.contains('C'));
@@ -78,13 +79,25 @@ impl<'p> Builder<'p> {
             [paths, Value::Data(Term::Place(target), ty @ Type::Collection(..)), ..] if is_known => (paths, target, ty),
             _ => return self.unsupported(format!("the loader `{name}`")),
         };
-        let wrapper = ty.content().parts().first().filter(|_| letters.contains('E'));
-        let row = wrapper.map_or(ty.content(), |wrapper| &wrapper.ty);
-        let whole = arguments.get(2).map_or(row, Value::ty);
-        let fits =
-            |part: &Part| part.ty != Type::Bool && whole.part(&part.name).is_some_and(|column| column.ty == part.ty);
+        // The declaration gives the order of the columns, since an argument's type may list its fields in another.
+        let parameters = uncurried(declared, arguments.len()).0;
+        let (element, is_wrapped) = (parameters[1].content(), letters.contains('E'));
+        let row = match element.parts() {
+            [only] if is_wrapped => &only.ty,
+            _ => {
+                if is_wrapped {
+                    &Type::Unknown
+                } else {
+                    element
+                }
+            }
+        };
+        let whole = parameters.get(2).copied().unwrap_or(row);
+        let is_column = |part: &Part| whole.part(&part.name).is_some_and(|column| column.ty == part.ty);
+        let is_heading = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        let fits = |part: &Part| part.ty != Type::Bool && is_heading(&part.name) && is_column(part);
         if !matches!(row, Type::Record(_)) || !row.parts().iter().all(fits) {
-            return self.unsupported(format!("loading a `{row}` from rows of `{whole}`"));
+            return self.unsupported(format!("loading elements of the type `{element}` by `{name}`"));
         }
         let column = |part: &Part| {
             if row.part(&part.name).is_some() { self.column(&part.name, part) } else { Ok(Term::string("_")) }
@@ -93,11 +106,7 @@ impl<'p> Builder<'p> {
         self.each_path(paths.clone(), |this, path| {
             this.repeat(this.table(path, columns, if letters.contains('P') { "|" } else { "," }), row, |this, read| {
                 let read = Value::of(read, row);
-                this.insert(
-                    target,
-                    ty,
-                    if wrapper.is_some() { Value::Parts(vec![read], ty.content().clone()) } else { read },
-                )
+                this.insert(target, ty, if is_wrapped { Value::Parts(vec![read], element.clone()) } else { read })
             })
         })?;
         Ok(Value::unit())

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use sysm_k3_syntax::tree::{At, Declaration, Expr};
+use sysm_k3_syntax::tree::{At, Expr};
 
 use crate::code::{Place, Term};
 use crate::types::{Member, Type, Types};
@@ -23,6 +23,8 @@ pub(super) struct Function<'p> {
     /// Those that it has been given so far.
     pub arguments: Vec<Value<'p>>,
     pub arity: usize,
+    /// Whether it was written as an argument, and so uses the variables around it whatever names it gets.
+    pub is_argument: bool,
     /// Where it is named.
     pub at: At,
 }
@@ -36,7 +38,8 @@ pub(super) enum FunctionKind<'p> {
     Primitive(&'p str),
     /// A member of the library that has none, and its collection.
     Storage(&'p Member, Place, Type),
-    Loader(&'p Declaration),
+    /// With its name and its declared type.
+    Loader(&'p str, Type),
 }
 
 /// What an expression can see.
@@ -80,7 +83,7 @@ impl<'p> Value<'p> {
     }
 
     pub fn function(kind: FunctionKind<'p>, arity: usize, ty: Type, at: At) -> Self {
-        Value::Function(Rc::new(Function { kind, arguments: Vec::new(), arity, at }), ty)
+        Value::Function(Rc::new(Function { kind, arguments: Vec::new(), arity, is_argument: false, at }), ty)
     }
 
     pub fn ty(&self) -> &Type {
@@ -103,7 +106,7 @@ impl Function<'_> {
     pub fn changes_arguments(&self) -> bool {
         match &self.kind {
             FunctionKind::Lambda(_, scope) => scope.is_in_place,
-            kind => matches!(kind, FunctionKind::Loader(_)),
+            kind => matches!(kind, FunctionKind::Loader(..)),
         }
     }
 }

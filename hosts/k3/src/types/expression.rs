@@ -104,11 +104,7 @@ impl Inference<'_> {
                 self.operands(&[then, otherwise], result)
             }
             ExprKind::Let(name, value, body) => {
-                let variable = if value.is_mutable { self.fresh() } else { self.infer(value, None) };
-                if value.is_mutable {
-                    self.check(value, &variable);
-                }
-                self.types.operands.insert(expr, variable.clone());
+                let variable = self.infer(value, None);
                 self.within(vec![(name, (variable, value.is_mutable))], |this| this.infer(body, hint.as_ref()))
             }
             ExprKind::Case(source, name, some, none) => {
@@ -211,7 +207,7 @@ impl Inference<'_> {
         match self.head(&found) {
             number @ (Type::Int | Type::Real | Type::Number(_) | Type::Unknown) => number,
             Type::Variable(_) => {
-                let number = self.types.table.number();
+                let number = self.types.table.exact_number();
                 self.flow(&found, &number, operand.at);
                 number
             }

@@ -31,7 +31,7 @@ impl Types {
         self.nodes.get(&std::ptr::from_ref(expr)).map_or(Type::Unknown, |ty| self.table.ground(ty))
     }
 
-    /// The type that the variable of a `let`, or both operands of a comparison, are converted to.
+    /// The type that both operands of a comparison are converted to.
     pub fn of_operands(&self, expr: &Expr) -> Type {
         self.operands.get(&std::ptr::from_ref(expr)).map_or(Type::Unknown, |ty| self.table.ground(ty))
     }

@@ -17,6 +17,8 @@ struct Number {
     is_real: bool,
     /// It flows to an integer.
     is_capped: bool,
+    /// All that flows into it must be integers, or all reals.
+    is_exact: bool,
     /// The numbers that it flows to.
     above: Vec<usize>,
 }
@@ -36,8 +38,13 @@ impl Table {
         Type::Variable(self.bindings.len() - 1)
     }
 
-    pub fn number(&mut self) -> Type {
-        self.numbers.push(Number::default());
+    /// For the parameter of a function that divides, say, which would else give `7 / 2` a fraction if any call has a real.
+    pub fn exact_number(&mut self) -> Type {
+        self.number(true)
+    }
+
+    fn number(&mut self, is_exact: bool) -> Type {
+        self.numbers.push(Number { is_exact, ..Number::default() });
         Type::Number(self.numbers.len() - 1)
     }
 
@@ -99,6 +106,7 @@ impl Table {
             }
             (from @ (Int | Real | Number(_)), to @ (Int | Real | Number(_))) => {
                 self.order(from, to)?;
+                let is_exact = is_exact || matches!(*to, Number(number) if self.numbers[number].is_exact);
                 if is_exact { self.order(to, from) } else { Ok(()) }
             }
             (Option(from), Option(to)) => self.relate(&from.ty, &to.ty, is_exact),
@@ -148,7 +156,7 @@ impl Table {
 
     /// A number that is a real if one of `numbers` is.
     pub fn above(&mut self, numbers: &[Type]) -> Type {
-        let above = self.number();
+        let above = self.number(false);
         // Nothing caps a new number.
         numbers.iter().for_each(|number| _ = self.order(number, &above));
         above
