@@ -11,7 +11,8 @@ use super::footprints::{Footprint, Footprints};
 use super::tree::*;
 use crate::site::SiteId;
 
-/// A program in System M, with no bids.
+/// A program in System M. Its only bids are for the globals that a function just reads, since inference might move from
+/// one, and each call would then copy all of it.
 #[derive(Debug, Default)]
 pub struct Text {
     pub text: String,
@@ -130,8 +131,7 @@ impl<'a> Printer<'a> {
         let outer = std::mem::replace(&mut self.function, function);
         self.put("(");
         self.list(function.parameters.iter().chain(&passed.used), |this, variable| {
-            let is_lent =
-                this.unit.lends_globals && passed.used.contains(variable) && !passed.changed.contains(variable);
+            let is_lent = passed.used.contains(variable) && !passed.changed.contains(variable);
             this.put(if is_lent { "ref " } else { "" });
             this.put(&this.name(*variable));
         });
@@ -231,7 +231,7 @@ impl<'a> Printer<'a> {
         self.put("(");
         self.list(arguments, |this, argument| this.term(argument, Access::Take));
         for &global in used {
-            self.put(", ");
+            self.put(if changed.contains(&global) { ", " } else { ", ref " });
             self.take(&global.into());
         }
         self.put(")");

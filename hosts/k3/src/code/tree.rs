@@ -15,9 +15,6 @@ pub(crate) type FunctionId = usize;
 pub(crate) struct Unit {
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
-    /// Whether a function asks by `ref` for the globals that it only reads. Otherwise inference may move from one, and
-    /// then each call copies all of it.
-    pub lends_globals: bool,
 }
 
 pub(crate) struct Variable {

@@ -246,13 +246,18 @@ impl<'p> Builder<'p> {
         if let And | Or = operator {
             return self.short_circuit(operator == Or, operands, scope);
         }
-        let ty = Some(scope.types.of_operands(expr)).filter(|ty| *ty != Type::Unknown).unwrap_or(scope.types.of(expr));
+        let ty = match (operator, operands.map(|operand| scope.types.of(operand))) {
+            (Multiply | Divide | Remainder | Add | Subtract, types) if types.contains(&Type::Real) => Type::Real,
+            (Multiply | Divide | Remainder | Add | Subtract, _) => Type::Int,
+            (Concatenate, _) => Type::String,
+            _ => scope.types.of_operands(expr),
+        };
         let values =
             self.in_order(operands, |this, operand| Ok(Value::Data(this.lower_as(operand, scope, &ty)?, ty.clone())))?;
         let Ok([Value::Data(left, _), Value::Data(right, _)]) = <[_; 2]>::try_from(values) else {
             unreachable!("both are terms")
         };
-        Ok(match operator {
+        let result = match operator {
             Remainder if ty == Type::Real => {
                 let (left, right) = (self.atom(left, &ty), self.atom(right, &ty));
                 self.fail_if(
@@ -266,8 +271,10 @@ impl<'p> Builder<'p> {
             Divide => self.operator("/", [left, right]),
             Add | Concatenate => self.operator("+", [left, right]),
             Subtract => self.operator("-", [left, right]),
-            _ => self.compare(operator, [left, right], &ty)?,
-        })
+            _ => return self.compare(operator, [left, right], &ty),
+        };
+        // Integers are divided as such, even if a real is later assigned to the variable that gets the result.
+        self.term(Value::Data(result, ty), &scope.types.of(expr))
     }
 
     /// The right side runs unless the left is `decisive`.

@@ -38,6 +38,9 @@ impl<'p> Builder<'p> {
         let (payload, trigger) = (self.term(message, &ty)?, self.term(trigger, &Type::Unknown)?);
         let payload = self.atom(payload, &ty);
         let (trigger, address) = (self.atom(trigger, &Type::Int), self.term(address, &Type::Address)?);
+        if !matches!(trigger, Term::Literal(_)) {
+            self.fail_if(self.operator("<", [trigger.clone(), Term::literal(0)]), "this trigger has no value")?;
+        }
         let (mut block, ()) = self.nested(|this| {
             let to = this.call_library("__rank_of", Value::of(address.clone(), &Type::Address), &Type::Int)?;
             let message =
@@ -91,14 +94,9 @@ impl<'p> Builder<'p> {
     pub fn handle(&mut self, triggers: &[(i64, Type)]) -> Attempt<Function> {
         let (peer, message) = (self.temporary(&Type::unit()), self.temporary(&Type::unit()));
         let (trigger, halted) = (Place::from(message).field("trigger").into(), self.own("__halted"));
-        let unset = |this: &mut Self| {
-            Ok(_ = this.serve("fail", [Term::string("a message is sent to a trigger that has no value")]))
-        };
-        let cases =
-            Vec::from_iter([(-1, None)].into_iter().chain(triggers.iter().map(|(id, ty)| (*id, Some((*id, ty))))));
+        let cases = Vec::from_iter(triggers.iter().map(|trigger| (trigger.0, trigger)));
         let (body, ()) = self.nested(|this| {
-            this.dispatch(&trigger, &cases, &mut |this, case| {
-                let Some((id, ty)) = *case else { return unset(this) };
+            this.dispatch(&trigger, &cases, &mut |this, &&(id, ref ty)| {
                 let payload = Place::from(message).field(&this.payload(ty).0);
                 Ok(_ = this.call(Callee::Function(id as usize), vec![payload.into()], &Type::unit()))
             })?;
@@ -116,11 +114,7 @@ impl<'p> Builder<'p> {
 
     /// `pack(message)` gives a list of strings, and `unpack(texts)` the message again.
     pub fn codec(&mut self, triggers: &[(i64, Type)], pinned: &Type) -> Attempt<[Function; 2]> {
-        let own = [
-            (ASK, ("rank".into(), Type::Int)),
-            (PINNED, ("pinned".into(), pinned.clone())),
-            (-1, ("nothing".into(), Type::unit())),
-        ];
+        let own = [(ASK, ("rank".into(), Type::Int)), (PINNED, ("pinned".into(), pinned.clone()))];
         let travelling = Vec::from_iter(triggers.iter().filter(|(_, ty)| self.can_travel(ty)));
         let cases = Vec::from_iter(own.into_iter().chain(travelling.iter().map(|(id, ty)| (*id, self.payload(ty)))));
         let [message, texts] = [(); 2].map(|()| self.temporary(&Type::unit()));

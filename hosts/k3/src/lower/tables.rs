@@ -123,6 +123,9 @@ impl<'p> Builder<'p> {
         let read = |this: &mut Self, path: Term| {
             let (row, mut columns) = (this.temporary(ty), Vec::new());
             let value = this.cells_of(row, &Part::new("", ty.clone(), false), &mut columns)?;
+            if columns.is_empty() {
+                return this.unsupported(format!("reading a `{ty}` from a file"));
+            }
             let (block, ()) = this.nested(|this| body(this, value))?;
             this.push(StatementKind::For(row, this.table(path, columns, channel.separator), block));
             Ok(())
