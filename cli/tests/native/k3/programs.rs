@@ -42,3 +42,15 @@ fn they_print_the_same_compiled() {
         compare(&project, name, Way::CanonicalThreads);
     }
 }
+
+#[test]
+fn plain_code_copies_in_proportion_to_its_work() {
+    let project = Project::new();
+    let runner = project.prepare("language/growth.k3", Way::Machine);
+    let [small, large] = ["n=100", "n=1000"].map(|input| {
+        let stats: serde_json::Value =
+            serde_json::from_str(&runner.run(&["--stats", "--input", input]).stderr).unwrap();
+        stats["cells_copied"].as_u64().unwrap() + stats["steps"].as_u64().unwrap()
+    });
+    assert!(large < 11 * small, "{small} and {large}");
+}
