@@ -95,7 +95,11 @@ impl<'p> Inference<'p> {
 
     pub fn flow(&mut self, from: &Type, to: &Type, at: At) {
         if self.types.table.flow(from, to).is_err() {
-            self.refuse(at, format!("expected `{}`, found `{}`", self.ground(to), self.ground(from)));
+            let message = match [from, to].map(|ty| matches!(self.head(ty), Type::Variable(_))) {
+                [false, false] => format!("expected `{}`, found `{}`", self.ground(to), self.ground(from)),
+                _ => "the type of this would have to contain itself".into(),
+            };
+            self.refuse(at, message);
         }
     }
 

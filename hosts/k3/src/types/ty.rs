@@ -226,7 +226,11 @@ impl fmt::Display for Type {
                     several => write!(f, " @{{{}}}", several.join(", ")),
                 }
             }
-            Type::Function(parameter, result) => write!(f, "{} -> {result}", operand(parameter)),
+            Type::Function(parameter, result) => match **parameter {
+                // These would reach over the arrow.
+                Type::Option(_) | Type::Indirection(_) | Type::Trigger(_) => write!(f, "({parameter}) -> {result}"),
+                _ => write!(f, "{} -> {result}", operand(parameter)),
+            },
             Type::Rigid(name) => f.write_str(name),
             Type::Variable(_) | Type::Unknown => f.write_str("_"),
         }
