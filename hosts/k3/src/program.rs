@@ -1,5 +1,6 @@
 //! A K3 program, from its text to System M.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use sysm_base::{Code, Diagnostic, Source, Span};
@@ -51,6 +52,20 @@ impl Program {
 
     pub fn files(&self) -> &Files {
         &self.declarations.files
+    }
+
+    /// The roles in the settings of the `peers` that name none of its sources.
+    pub fn idle_roles<'s>(&self, peers: &'s [Vec<String>]) -> BTreeSet<&'s str> {
+        let roles = |texts: &'s Vec<String>| match &texts[..] {
+            [_, _address, has_role, count, rest @ ..] if has_role == "1" => &rest[..count.parse().unwrap_or(0)],
+            _ => &[],
+        };
+        peers
+            .iter()
+            .flat_map(roles)
+            .map(String::as_str)
+            .filter(|role| !self.declarations.sources.contains_key(*role))
+            .collect()
     }
 
     /// Gives its errors if it has any. They may lie in any of its files.

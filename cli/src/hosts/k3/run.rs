@@ -19,7 +19,7 @@ pub(crate) fn run(args: &Args, project: &Settings) -> Result<Outcome, AnyError> 
     };
     let lowered = translated.with_bids();
     let executable = Executable::compile(&lowered).expect("lowering makes no static error");
-    let executable = executable.with_settings(settings(&args.run, &translated)?);
+    let executable = executable.with_settings(settings(&args.run, &program, &translated)?);
     let options = sysm_semantics::Options { limits: args.run.limits(), ..Default::default() };
     execute(args, &executable, &[], options, lowered.source(), |fault| {
         print_fault(&program, translated.blame(&fault, lowered.source()));
@@ -27,9 +27,17 @@ pub(crate) fn run(args: &Args, project: &Settings) -> Result<Outcome, AnyError> 
 }
 
 /// What each peer starts with.
-pub(crate) fn settings(args: &RunArgs, translated: &Translated) -> Result<Vec<Vec<String>>, AnyError> {
+pub(crate) fn settings(
+    args: &RunArgs,
+    program: &Program,
+    translated: &Translated,
+) -> Result<Vec<Vec<String>>, AnyError> {
     let inputs = Vec::from_iter(args.inputs.iter().map(|(name, text)| (name.as_str(), text.as_str())));
-    Ok(sysm_semantics::read_settings(&translated.lowered.schema, args.k3.peers.as_deref(), &inputs)?)
+    let peers = sysm_semantics::read_settings(&translated.lowered.schema, args.k3.peers.as_deref(), &inputs)?;
+    for role in program.idle_roles(&peers) {
+        console::note(&format!("warning: the role `{role}` starts nothing, since the program has no such source"));
+    }
+    Ok(peers)
 }
 
 pub(crate) fn print_fault(program: &Program, fault: Diagnostic) {

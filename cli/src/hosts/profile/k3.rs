@@ -23,7 +23,8 @@ pub(super) fn run(args: &Args, file: &Path, project: &Settings) -> Result<Outcom
     else {
         return Ok(Outcome::Failed);
     };
-    let (files, settings, limits) = (program.files(), settings(&args.machine, &inferred)?, args.machine.limits());
+    let (files, settings, limits) =
+        (program.files(), settings(&args.machine, &program, &inferred)?, args.machine.limits());
     let profile = &profile(&Measured { files, inferred: &inferred, canonical: &canonical, settings, limits });
     let profiled = Profiled { name: &read::name(file), source: &files.main().source, k3: Some(files), profile };
     report(args, profiled, |faults| faults.iter().for_each(|fault| print_fault(&program, fault.clone())))

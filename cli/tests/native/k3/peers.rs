@@ -43,6 +43,7 @@ fn peers_take_turns() {
     let program = project.prepare("peers/all.k3", Way::Machine);
     check_programs(&program);
     check_settings(&project, &program);
+    assert_says(&program.run(&["--input", "role=Groups"]), 0, &["the role `Groups` starts nothing"]);
 }
 
 #[test]
