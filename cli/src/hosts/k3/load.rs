@@ -19,13 +19,12 @@ pub(crate) fn load(
 ) -> Result<Option<(Program, Translated)>, FileError> {
     let text = || -> Result<_, AnyError> { Ok(sysm_base::decode(filter::read(path)?)?) };
     let program = Program::read(path, text().map_err(|error| FileError::new(&*read::name(path), error))?, folders);
-    match program.translate(options) {
-        Ok(translated) => Ok(Some((program, translated))),
-        Err(errors) => {
-            errors.into_iter().for_each(|error| print(stream, &program, error));
-            Ok(None)
-        }
-    }
+    Ok(translate(&program, options, stream).map(|translated| (program, translated)))
+}
+
+/// Gives nothing if it has printed the program's errors.
+pub(crate) fn translate(program: &Program, options: Options, stream: Stream) -> Option<Translated> {
+    program.translate(options).map_err(|errors| errors.into_iter().for_each(|error| print(stream, program, error))).ok()
 }
 
 /// Shows it in the file that it lies in.

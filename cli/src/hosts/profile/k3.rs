@@ -9,7 +9,7 @@ use sysm_workspace::read;
 use super::args::Args;
 use super::system_m::{Profiled, report};
 use crate::console::Stream;
-use crate::hosts::k3::load::load;
+use crate::hosts::k3::load::{load, translate};
 use crate::hosts::k3::run::{print_fault, settings};
 use crate::outcome::Outcome;
 use crate::settings::Settings;
@@ -19,8 +19,7 @@ pub(super) fn run(args: &Args, file: &Path, project: &Settings) -> Result<Outcom
     let Some((program, inferred)) = load(file, &folders, Options::default(), Stream::Stderr)? else {
         return Ok(Outcome::Failed);
     };
-    let Some((_, canonical)) = load(file, &folders, Options { canonical: true, ..Options::default() }, Stream::Stderr)?
-    else {
+    let Some(canonical) = translate(&program, Options { canonical: true, ..Options::default() }, Stream::Stderr) else {
         return Ok(Outcome::Failed);
     };
     let (files, settings, limits) =
